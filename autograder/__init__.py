@@ -1,0 +1,1 @@
+"""Grade nbgrader assignments quickly, fairly and in isolation."""
