@@ -1,0 +1,98 @@
+"""A course folder: its settings, and where everything in it lives."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from autograder.config import Settings, read_settings
+from autograder.errors import CourseError
+
+CONFIG_FILE = "course_config.py"
+# Files beside a master that students must never get.
+PRIVATE_FILES = ["mistakes.py", "alternatives.py"]
+CLUTTER = [".ipynb_checkpoints", "__pycache__", "*.pyc", ".DS_Store", ".*.draft"]
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+    settings: Settings
+    grading: Path
+
+    @classmethod
+    def open(cls, root: Path) -> "Course":
+        root = root.resolve()
+        if not (root / CONFIG_FILE).is_file():
+            raise CourseError(
+                f"There is no {CONFIG_FILE} in {root}. Run this in a course folder, "
+                "or make one with `autograder init DIR`."
+            )
+        course = cls(root, read_settings(root / CONFIG_FILE), root / "grading")
+        for name, schedule in course.settings.assignments.items():
+            # A mistyped name would otherwise switch off a due date without a word.
+            if schedule.due and name not in course.assignment_names():
+                raise CourseError(f"{CONFIG_FILE}: ASSIGNMENTS: {course._unknown(name)}")
+        return course
+
+    @property
+    def solutions(self) -> Path:
+        return self.root / "solutions"
+
+    @property
+    def notebooks(self) -> Path:
+        return self.root / "notebooks"
+
+    @property
+    def gradebook(self) -> Path:
+        return self.grading / "gradebook.db"
+
+    def assignment_names(self) -> list[str]:
+        """Those in the settings first, in their order."""
+        found = {path.parent.name for path in self.solutions.glob("[!.]*/*.ipynb")}
+        listed = [name for name in self.settings.assignments if name in found]
+        return listed + sorted(found.difference(listed))
+
+    def source(self, assignment: str) -> Path:
+        if assignment not in self.assignment_names():
+            raise CourseError(self._unknown(assignment))
+        return self.solutions / assignment
+
+    def submitted(self, student: str, assignment: str) -> Path:
+        return self.grading / "submitted" / student / assignment
+
+    def autograded(self, student: str, assignment: str) -> Path:
+        return self.grading / "autograded" / student / assignment
+
+    def feedback(self, student: str, assignment: str) -> Path:
+        return self.grading / "feedback" / student / assignment / f"{assignment}.html"
+
+    def report(self, assignment: str) -> Path:
+        return self.grading / f"{assignment}-report.html"
+
+    def grades_csv(self, assignment: str) -> Path:
+        return self.grading / f"{assignment}-grades.csv"
+
+    def shown(self, path: Path) -> str:
+        """A path as the user would type it in the course folder."""
+        return str(path.relative_to(self.root) if path.is_relative_to(self.root) else path)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Hold the right to write in `grading/`. The system frees it if the process dies."""
+        self.grading.mkdir(parents=True, exist_ok=True)
+        try:
+            held = FileLock(self.grading / ".lock").acquire(timeout=1)
+        except Timeout:
+            raise CourseError(
+                f"Another autograder run is already using {self.shown(self.grading)}/. "
+                "Wait for it to finish, then run this again."
+            ) from None
+        with held:
+            yield
+
+    def _unknown(self, assignment: str) -> str:
+        known = ", ".join(self.assignment_names()) or "none"
+        return f"There is no assignment {assignment!r} in solutions/. Assignments: {known}."

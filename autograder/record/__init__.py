@@ -1,0 +1,1 @@
+"""Write results down: the gradebook, the notebooks for marking, and the grades table."""

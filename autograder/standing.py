@@ -1,0 +1,73 @@
+"""Where a student stands: the result, the marks given by hand, and the late penalty."""
+
+from dataclasses import dataclass
+
+from autograder.late import Lateness
+from autograder.result import Result, Status
+from autograder.submission import Submission
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One cell's row in the gradebook."""
+
+    points: float | None  # extra credit included; None until a person marks it
+    max_points: float  # 0 for a cell that only takes a comment
+    by_hand: bool = False
+    comment: str = ""
+    outdated: bool = False  # given by hand, to work that has been replaced since
+
+
+@dataclass(frozen=True)
+class Standing:
+    submission: Submission
+    result: Result
+    marks: dict[str, Mark]  # by the ids of `result.scores` and `result.written`, and answer cells
+    lateness: Lateness
+
+    @property
+    def student(self) -> str:
+        return self.submission.student
+
+    @property
+    def concerns(self) -> list[str]:
+        """Why a person should look."""
+        late = [self.lateness.note] if self.lateness.unsure else []
+        outdated = [
+            f"The mark for {cell} was given to an earlier version of this work."
+            for cell, mark in self.marks.items()
+            if mark.outdated
+        ]
+        return self.result.concerns + late + outdated
+
+    @property
+    def status(self) -> Status:
+        flagged = self.result.status == "graded" and self.concerns
+        return "needs_review" if flagged else self.result.status
+
+    @property
+    def notes(self) -> list[str]:
+        late = [self.lateness.note] if self.lateness.note and not self.lateness.unsure else []
+        return [*self.submission.notes, *self.result.notes, *late]
+
+    @property
+    def unmarked(self) -> list[str]:
+        return [cell for cell, mark in self.marks.items() if mark.points is None]
+
+    @property
+    def max_total(self) -> float:
+        return sum(mark.max_points for mark in self.marks.values())
+
+    @property
+    def earned(self) -> float:
+        """The points so far, before any late penalty."""
+        return sum(mark.points or 0 for mark in self.marks.values())
+
+    @property
+    def penalty(self) -> float:
+        return self.max_total * self.lateness.percent / 100
+
+    @property
+    def total(self) -> float | None:
+        """The grade; None while anything is unmarked, so that it cannot pass for a zero."""
+        return None if self.unmarked else round(max(0, self.earned - self.penalty), 6)
