@@ -1,0 +1,89 @@
+"""Count what a class did, in one pass over its students."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from autograder.checks.diagnosis import Finding
+from autograder.pages import outline
+from autograder.pages.outline import Part
+from autograder.result import Score
+from autograder.standing import Standing
+
+
+@dataclass
+class FunctionTally:
+    passes: Counter[str] = field(default_factory=Counter)  # by test
+    tests: dict[str, Score] = field(default_factory=dict)
+    not_attempted: list[str] = field(default_factory=list)
+
+
+@dataclass
+class MistakeTally:
+    function: str
+    # A family of mistakes may be worded to fit each member.
+    wordings: Counter[Finding] = field(default_factory=Counter)
+    students: list[str] = field(default_factory=list)
+
+    @property
+    def finding(self) -> Finding:
+        return self.wordings.most_common(1)[0][0]
+
+
+@dataclass
+class FailureTally:
+    """Students whose function fails in the same way, for which no mistake is known."""
+
+    sample: Part  # the first student's
+    students: list[str] = field(default_factory=list)
+
+
+class Tally:
+    def __init__(self, standings: list[Standing]) -> None:
+        self.functions: dict[str, FunctionTally] = defaultdict(FunctionTally)
+        self.test_points: dict[str, float] = {}  # of the students who have a score
+        self.max_test_points = 0.0
+        self._mistakes: dict[tuple[str, str], MistakeTally] = {}
+        self._failures: dict[tuple[str, ...], FailureTally] = {}
+        for standing in standings:
+            if standing.result.auto_score is not None:
+                self._add_student(standing.student, outline.parts(standing))
+
+    @property
+    def mistakes(self) -> list[MistakeTally]:
+        return sorted(self._mistakes.values(), key=lambda group: -len(group.students))
+
+    @property
+    def failures(self) -> list[FailureTally]:
+        return sorted(self._failures.values(), key=lambda group: -len(group.students))
+
+    def _add_student(self, student: str, parts: list[Part]) -> None:
+        self.test_points[student] = round(sum(part.points for part in parts), 6)
+        self.max_test_points = max(self.max_test_points, sum(part.max_points for part in parts))
+        for part in parts:
+            function = self.functions[part.answer.name]
+            for score, mark in part.tests:
+                function.tests.setdefault(score.id, score)
+                function.passes[score.id] += outline.outcome(mark) == "all"
+            self._add_diagnosis(student, part)
+
+    def _add_diagnosis(self, student: str, part: Part) -> None:
+        name, diagnosis = part.answer.name, part.answer.diagnosis
+        if diagnosis and diagnosis.state == "not_attempted":
+            self.functions[name].not_attempted.append(student)
+        elif diagnosis and diagnosis.mistakes:
+            for finding in diagnosis.mistakes:
+                group = self._mistakes.setdefault((name, finding.id), MistakeTally(name))
+                group.wordings[finding] += 1
+                group.students.append(student)
+        elif part.failed:
+            key = (name, *_behaviour(student, part))
+            self._failures.setdefault(key, FailureTally(part)).students.append(student)
+
+
+def _behaviour(student: str, part: Part) -> tuple[str, ...]:
+    diagnosis = part.answer.diagnosis
+    if diagnosis and diagnosis.state == "failed":
+        return ("alike", diagnosis.behaviour) if diagnosis.behaviour else ("alone", student)
+    # With no failing example, the tests that failed are all there is to compare.
+    state = diagnosis.state if diagnosis else "unknown"
+    return (state, *part.answer.remarks, *(score.id for score in part.failed))
