@@ -1,0 +1,41 @@
+"""An assignment's public `examples.py`."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.authoring.files import listed, run_file, shown
+from autograder.checks import Question
+from autograder.errors import CourseError
+
+
+@dataclass(frozen=True)
+class Guide:
+    questions: dict[str, Question] = field(default_factory=dict)
+    forbidden: tuple[str, ...] = ()  # top-level modules that a graded function may not use
+
+
+def load_guide(folder: Path) -> Guide:
+    path = folder / "examples.py"
+    if not path.is_file():
+        return Guide()
+    names = run_file(path)
+    questions: dict[str, Question] = {}
+    for question in listed(path, names, "QUESTIONS", Question):
+        if fault := _fault(question, questions):
+            raise CourseError(f"{shown(path)}: {question.function} {fault}.")
+        questions[question.function] = question
+    forbidden = listed(path, {"FORBIDDEN": ()} | names, "FORBIDDEN", str)
+    return Guide(questions, tuple(forbidden))
+
+
+def _fault(question: Question, earlier: dict[str, Question]) -> str:
+    if question.function in earlier:
+        return "has two questions"
+    if all(example.probe or example.final for example in question.examples):
+        return "needs an example that is neither a probe nor final"
+    if len(set(question.examples)) < len(question.examples):
+        return "lists one example twice"
+    if question.penalty and all(question.penalty not in e.inputs for e in question.examples):
+        return f"has the penalty {question.penalty!r}, which no example passes to it"
+    unknown = [name for name in question.needs if name not in earlier]
+    return f"needs {unknown[0]!r}, which is not an earlier question" if unknown else ""

@@ -1,0 +1,133 @@
+"""Recording outputs at release, so that the visible checks ship no solver code."""
+
+import inspect
+import json
+import math
+from collections.abc import Callable, Mapping
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any
+
+from autograder import checks
+from autograder.authoring.guide import load_guide
+from autograder.authoring.variants import Variant, load_mistakes
+from autograder.checks import Question, Trial, families, known
+from autograder.checks.matching import diagnose, no_warnings
+from autograder.checks.plain import NotPlain, encode
+from autograder.checks.student import Sink
+from autograder.checks.trial import call
+from autograder.errors import CourseError
+from autograder.files import write_whole
+
+RECORDED = "recorded.json"
+
+
+def record(folder: Path, reference: Mapping[str, str], setup: str) -> dict[str, Any]:
+    questions = load_guide(folder).questions
+    variants = load_mistakes(folder, reference)
+    for name in questions.keys() - reference.keys():
+        raise CourseError(f"{folder.name}/examples.py: {name} is not a graded function.")
+    for name in {variant.function for variant in variants} - questions.keys():
+        raise CourseError(f"{folder.name}/mistakes.py: {name} has no question in examples.py.")
+    with no_warnings(), redirect_stdout(Sink()):
+        right: dict[str, Any] = {"__name__": "__main__"}
+        for source in (setup, *reference.values()):
+            exec(source, right)
+        try:
+            return {
+                name: _record(question, right, [v for v in variants if v.function == name])
+                for name, question in questions.items()
+            }
+        except CourseError as error:
+            raise CourseError(f"{folder.name}/{error}") from None
+
+
+def _record(question: Question, right: dict[str, Any], variants: list[Variant]) -> dict[str, Any]:
+    function = right[question.function]
+    parameters = inspect.signature(function).parameters.values()
+    keywords = [p.name for p in parameters if p.default is not p.empty or p.kind is p.KEYWORD_ONLY]
+    recorded = {
+        "keywords": keywords,
+        "expected": _expected(question, function, keywords),
+        "messages": _messages(question, variants),
+        "known": [],
+    }
+    found: list[list[Any]] = []
+    for variant in variants:
+        wrong = _defined(variant, right)
+        # What a family or a sign already names may be random, and needs no record.
+        if variant.id in families.MESSAGES or variant.id in question.signs:
+            named = diagnose(question, recorded, wrong).mistakes
+            if variant.id in [mistake.id for mistake in named]:
+                continue
+        trial = Trial(question, recorded, wrong)
+        if trial.first_wrong() and known.is_telling(trial):
+            entry = [variant.id, known.fingerprint(trial)]
+            if not any(_same(entry, other) for other in found):
+                found.append(entry)
+    return recorded | {"known": found}
+
+
+def _expected(question: Question, function: Callable[..., Any], keywords: list[str]) -> list[Any]:
+    results = []
+    for number, example in enumerate(question.examples, 1):
+        where = f"examples.py: on example {number} of {question.function}, the master's solution"
+        outcome = call(function, example.inputs, keywords)
+        if outcome.raised:
+            raise CourseError(f"{where} raises {outcome.raised.kind}: {outcome.raised.text}")
+        if outcome.changed:
+            raise CourseError(f"{where} changes its input {', '.join(outcome.changed)}.")
+        try:
+            results.append(encode(outcome.value))
+        except NotPlain as error:
+            raise CourseError(f"{where} returns what cannot be recorded: {error}.") from None
+    return results
+
+
+def _messages(question: Question, variants: list[Variant]) -> dict[str, list[str]]:
+    messages = {v.id: [v.message or families.MESSAGES.get(v.id, ""), v.lecture] for v in variants}
+    for mistake in [*messages, *question.signs]:
+        if not messages.get(mistake, [families.MESSAGES.get(mistake)])[0]:
+            raise CourseError(f"mistakes.py: {question.function}, {mistake}: it needs a message.")
+    return messages
+
+
+def _defined(variant: Variant, right: dict[str, Any]) -> Callable[..., Any]:
+    names = dict(right)
+    try:
+        exec(variant.code, names)
+    except Exception as error:
+        raise CourseError(
+            f"mistakes.py: {variant.function}, {variant.id}: {type(error).__name__}: {error}"
+        ) from None
+    return names[variant.function]
+
+
+def write_checks(folder: Path, recorded: dict[str, Any]) -> None:
+    """Refresh `folder/checks/`, leaving alone each file that is already right."""
+    target = folder / "checks"
+    modules = {path.name: path.read_bytes() for path in Path(checks.__file__).parent.glob("*.py")}
+    for stale in target.glob("*.py"):
+        if stale.name not in modules:
+            stale.unlink()
+    for name, content in modules.items():
+        if not (target / name).is_file() or (target / name).read_bytes() != content:
+            write_whole(target / name, content)
+    try:
+        current = _same(json.loads((target / RECORDED).read_bytes()), recorded)
+    except (OSError, ValueError):
+        current = False
+    if not current:
+        text = json.dumps(recorded, ensure_ascii=False, separators=(",", ":"))
+        write_whole(target / RECORDED, text + "\n")
+
+
+def _same(old: Any, new: Any) -> bool:
+    """Equal, but for the last digits, which differ between machines."""
+    if isinstance(old, float) and isinstance(new, float):
+        return math.isclose(old, new, rel_tol=1e-7, abs_tol=1e-10) or (old != old and new != new)
+    if isinstance(old, list) and isinstance(new, list):
+        return len(old) == len(new) and all(map(_same, old, new))
+    if isinstance(old, dict) and isinstance(new, dict):
+        return old.keys() == new.keys() and all(_same(old[key], new[key]) for key in old)
+    return bool(old == new)
