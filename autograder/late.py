@@ -1,6 +1,10 @@
 """How late a submission is, and what that costs."""
 
+import math
+import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 
 from autograder.config import Settings
 from autograder.submission import Submission
@@ -14,4 +18,67 @@ class Lateness:
 
 
 def lateness(settings: Settings, assignment: str, submission: Submission) -> Lateness:
-    raise NotImplementedError
+    due = due_date(settings, assignment, submission.student)
+    if submission.time is None:
+        return _without_time(settings, submission, due)
+    if due is None:
+        return Lateness()
+    days = _days_begun(settings, due, submission.time)
+    if not days:
+        return Lateness()
+    percent = min(days * settings.late.percent_per_day, settings.late.max_percent)
+    handed_in, due_text = (
+        f"{time.astimezone(settings.time_zone):%Y-%m-%d %H:%M %Z}"
+        for time in (submission.time, due)
+    )
+    cost = f"{percent:g}% of the full marks is taken off" if percent else "there is no penalty"
+    late = f"{days} day{'s' * (days > 1)} late"
+    return Lateness(percent, f"Handed in {handed_in}, due {due_text}: {late}, so {cost}.")
+
+
+def due_date(settings: Settings, assignment: str, student: str) -> datetime | None:
+    """An extension is that student's own due date."""
+    schedule = settings.schedule(assignment)
+    extensions = {_key(name): time for name, time in schedule.extensions.items()}
+    due = schedule.extensions.get(student) or extensions.get(_key(student), schedule.due)
+    return due.replace(tzinfo=due.tzinfo or settings.time_zone) if due else None
+
+
+def stray_extensions(settings: Settings, assignment: str, students: Iterable[str]) -> list[str]:
+    """A mistyped id would otherwise cost its student points without a word."""
+    extensions = settings.schedule(assignment).extensions
+    known = set(map(_key, students)) if extensions else set()
+    return [
+        f"The extension for {name!r} matches no student who has handed in {assignment}. "
+        "Use the id in the grades CSV."
+        for name in extensions
+        if _key(name) not in known
+    ]
+
+
+def _key(student: str) -> str:
+    return unicodedata.normalize("NFC", student).strip().casefold()
+
+
+def _days_begun(settings: Settings, due: datetime, time: datetime) -> int:
+    """Grace is real minutes. A day ends when the course's clocks show the same time again."""
+    grace = timedelta(minutes=settings.late.grace_minutes)
+    if time.astimezone(UTC) - due.astimezone(UTC) <= grace:
+        return 0
+    zone = settings.time_zone
+    on_the_clock = time.astimezone(zone) - due.astimezone(zone)  # one zone: Python ignores offsets
+    return max(1, math.ceil((on_the_clock - grace) / timedelta(days=1)))
+
+
+def _without_time(settings: Settings, submission: Submission, due: datetime | None) -> Lateness:
+    at_stake = bool(due and settings.late.percent_per_day and settings.late.max_percent)
+    if submission.marked_late:
+        note = f"{submission.lms} marks this as late but gives no time, so nothing was taken off."
+        return Lateness(0, note, unsure=at_stake)
+    # Canvas would have marked it.
+    if not at_stake or submission.lms == "Canvas":
+        return Lateness()
+    note = "The download gives no time for this work, so nothing was taken off for lateness."
+    if submission.lms == "Moodle":
+        note += " Moodle's grading worksheet has the time, and `autograder export` reads it."
+    return Lateness(0, note, unsure=True)

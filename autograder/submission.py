@@ -23,3 +23,4 @@ class Submission:
 class Collection:
     submissions: list[Submission]
     set_aside: list[tuple[str, str]] = field(default_factory=list)  # file, and the reason
+    warnings: list[str] = field(default_factory=list)  # sentences for the instructor

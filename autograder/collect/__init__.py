@@ -1,0 +1,57 @@
+"""Turn a download into one submission for each student, and account for every other file."""
+
+from collections import defaultdict
+from contextlib import ExitStack
+from pathlib import Path
+
+from autograder.collect.attempts import by_student
+from autograder.collect.contents import CLUTTER_REASON
+from autograder.collect.download import claim, open_download
+from autograder.collect.keeper import Keeper
+from autograder.course import Course
+from autograder.errors import CourseError
+from autograder.late import stray_extensions
+from autograder.submission import Collection
+
+
+def collect(course: Course, assignment: str, path: Path) -> Collection:
+    """Call under `course.locked()`. Nothing at `path` is changed."""
+    masters = sorted(master.name for master in course.source(assignment).glob("[!.]*.ipynb"))
+    collection = Collection([])
+    keeper = Keeper(course, assignment, masters, collection)
+    with ExitStack() as opened:
+        entries = open_download(course, path, opened)
+        claims = claim(course, assignment, masters, [e for e in entries if not e.is_clutter])
+        if not claims:
+            raise CourseError(_nothing_found(path, assignment, [e.name for e in entries]))
+        claimed = {id(found.entry) for found in claims}
+        unclaimed = f"not a student's work for {assignment}"
+        collection.set_aside += [
+            (entry.name, CLUTTER_REASON if entry.is_clutter else entry.problem or unclaimed)
+            for entry in entries
+            if id(entry) not in claimed
+        ]
+        students = by_student(claims, collection.warnings)
+        in_place = defaultdict(list)
+        for found in claims:
+            if found.in_place:
+                in_place[found.student].append(found)
+        for student in sorted({*students, *in_place}):
+            collection.submissions.append(
+                keeper.take_in_place(student, in_place[student], students.get(student, []))
+                if student in in_place
+                else keeper.take(student, students[student])
+            )
+    known = (folder.parent.name for folder in course.grading.glob(f"submitted/*/{assignment}"))
+    collection.warnings += stray_extensions(course.settings, assignment, known)
+    return collection
+
+
+def _nothing_found(path: Path, assignment: str, names: list[str]) -> str:
+    holds = (
+        f"It holds {', '.join(names[:3])}{' ...' * (len(names) > 3)}" if names else "It is empty"
+    )
+    return (
+        f"Found no work for {assignment} in {path}. {holds}. Give an LMS download, "
+        f"folders like STUDENT/{assignment}/, or notebooks named STUDENT.ipynb."
+    )

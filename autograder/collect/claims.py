@@ -1,0 +1,35 @@
+"""What a file's name and place say about whose it is."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from datetime import datetime
+
+from autograder.collect.entries import Entry
+
+
+@dataclass(frozen=True)
+class Claim:
+    entry: Entry
+    student: str
+    file: tuple[str, ...]  # its path as the student handed it in
+    name: str = ""
+    lms: str = ""
+    label: str = ""  # with `lms`, tells apart two people who would get one id
+    attempt: str = ""  # the same for files that were handed in together
+    time: datetime | None = None
+    serial: int = 0  # grows with each upload, in downloads that have no time
+    marked_late: bool = False
+    named_by_student: bool = True
+    in_place: bool = False  # it lies in grading/submitted/ already
+    notes: tuple[str, ...] = ()
+
+
+def safe_name(name: str, limit: int = 150) -> str:
+    """`name` if a file may be called that; otherwise a likeness that no other name shares."""
+    safe = re.sub(r"^[.\s]|[\x00-\x1f\x7f-\x9f/\\]|\s$", "_", name)
+    if name and safe == name and len(name.encode()) <= limit:
+        return name
+    stem, suffix = re.fullmatch(r"(.*?)(\.[A-Za-z]{1,5})?", safe, re.DOTALL).groups("")  # type: ignore[union-attr]
+    stem = stem.encode()[: limit - 16].decode(errors="ignore")
+    return f"{stem}-{hashlib.sha256(name.encode()).hexdigest()[:8]}{suffix}"

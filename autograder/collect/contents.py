@@ -1,0 +1,122 @@
+"""Read one attempt's files within limits, unpacking the zips among them."""
+
+import io
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from autograder.collect.attempts import Attempt
+from autograder.collect.claims import safe_name
+from autograder.collect.entries import MB, BadArchive, Entry, is_notebook, is_zip, zip_entries
+from autograder.collect.times import TIMESTAMP_FILE
+
+MAX_FILES = 200
+MAX_ZIP_DEPTH = 3
+MAX_NOTES = 5
+CLUTTER_REASON = "left by an editor or a system"
+
+Parts = tuple[str, ...]
+
+
+@dataclass
+class Contents:
+    limit_mb: int
+    files: dict[Parts, bytes] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    set_aside: list[tuple[str, str]] = field(default_factory=list)
+    _bytes_read: int = 0
+    _files_read: int = 0
+
+    def add_all(self, found: list[tuple[Parts, Entry, str]], depth: int = 0) -> None:
+        """Each file comes with its path in the attempt and the name to report it by."""
+        # Notebooks first, so that a zipped environment cannot crowd them out.
+        for parts, entry, shown in sorted(found, key=lambda f: (_rank(f[0][-1]), len(f[0]), f[0])):
+            if depth and entry.is_clutter:
+                self.set_aside.append((shown, CLUTTER_REASON))
+            elif (content := self._read(entry, parts, shown)) is not None:
+                unpacked = is_zip(parts[-1]) and self._unpack(content, parts, shown, depth)
+                if not unpacked:
+                    self.put(parts, content)
+
+    def _read(self, entry: Entry, parts: Parts, shown: str) -> bytes | None:
+        problem = entry.problem or self._excess(entry.size)
+        if not problem:
+            self._bytes_read += entry.size
+            self._files_read += 1
+            try:
+                with entry.open() as file:
+                    return file.read(entry.size + 1)
+            except Exception as error:  # zipfile has no one type for damage
+                problem = f"cannot be read ({getattr(error, 'strerror', None) or error})"
+        self._leave(parts, shown, problem)
+        return None
+
+    def _excess(self, size: int) -> str:
+        if size > self.limit_mb * MB:
+            return f"is {size / MB:,.1f} MB, over the limit of {self.limit_mb} MB (notebook_mb)"
+        if self._bytes_read + size > 3 * self.limit_mb * MB or self._files_read >= MAX_FILES:
+            return f"is past one attempt's limit of {MAX_FILES} files or {3 * self.limit_mb} MB"
+        return ""
+
+    def _unpack(self, content: bytes, parts: Parts, shown: str, depth: int) -> bool:
+        try:
+            if depth >= MAX_ZIP_DEPTH:
+                raise BadArchive(f"lies inside {MAX_ZIP_DEPTH} other zips")
+            members = zip_entries(io.BytesIO(content))
+        except BadArchive as error:
+            self._leave(parts, shown, str(error), "not unpacked")
+            return False
+        found = [((*parts[:-1], *m.parts), m, f"{shown}/{m.name}") for m in members]
+        self.add_all(found, depth + 1)
+        return bool(members)
+
+    def _leave(self, parts: Parts, shown: str, problem: str, fate: str = "left out") -> None:
+        self.set_aside.append((shown, problem))
+        if len(self.notes) < MAX_NOTES:
+            self.notes.append(f"{parts[-1][:200]} was {fate}: it {problem}.")
+
+    def put(self, parts: Parts, content: bytes) -> None:
+        *folders, name = map(safe_name, parts)
+        path = PurePosixPath(*folders, name)
+        if len(str(path).encode()) > 1000:
+            path = PurePosixPath(name)
+        number = 1
+        while self._clashes(path.parts):
+            number += 1
+            path = PurePosixPath(f"{PurePosixPath(name).stem} ({number}){path.suffix}")
+        self.files[path.parts] = content
+
+    def _clashes(self, parts: Parts) -> bool:
+        return any(parts[: len(other)] == other[: len(parts)] for other in self.files)
+
+
+def read_attempt(attempt: Attempt, masters: list[str], limit_mb: int) -> Contents:
+    """The files as nbgrader would like to find them, with none that could pass for its time."""
+    contents = Contents(limit_mb)
+    contents.add_all(
+        [
+            (claim.file, claim.entry, claim.entry.name)
+            for claim in attempt.claims
+            if claim.lms or claim.file != (TIMESTAMP_FILE,)
+        ]
+    )
+    found, contents.files = _unwrapped(contents.files), {}
+    notebooks = [parts for parts in found if is_notebook(parts[-1])]
+    for parts, content in found.items():
+        if notebooks == [parts] and len(masters) == 1:
+            if parts[-1] != masters[0] and attempt.last.named_by_student:
+                contents.notes.append(f"The notebook was named {parts[-1]}, not {masters[0]}.")
+            parts = (masters[0],)
+        elif parts[0] == TIMESTAMP_FILE:
+            parts = ("handed-in", *parts)
+        contents.put(parts, content)
+    return contents
+
+
+def _unwrapped(files: dict[Parts, bytes]) -> dict[Parts, bytes]:
+    while len({parts[0] for parts in files}) == 1 and all(len(parts) > 1 for parts in files):
+        files = {parts[1:]: content for parts, content in files.items()}
+    return files
+
+
+def _rank(name: str) -> int:
+    return 0 if is_notebook(name) else 1 if is_zip(name) else 2

@@ -1,0 +1,113 @@
+"""Open whatever the instructor points at, and say whose each file is."""
+
+import os
+import shutil
+import tempfile
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from autograder.collect.claims import Claim
+from autograder.collect.entries import (
+    MAX_ENTRIES,
+    MB,
+    BadArchive,
+    Entry,
+    file_entry,
+    folder_entries,
+    is_notebook,
+    is_zip,
+    zip_entries,
+)
+from autograder.collect.folders import WORK, plain_claims, tree_claims, tree_depth
+from autograder.collect.services import service_claims
+from autograder.course import Course
+from autograder.errors import CourseError
+
+
+def open_download(course: Course, path: Path, opened: ExitStack) -> list[Entry]:
+    """Its files, which can be read until `opened` closes."""
+    try:
+        entries = _entries(course, path, opened)
+    except BadArchive as error:
+        raise CourseError(f"{path} {error}. Nothing was taken from it.") from None
+    except OSError as error:
+        raise CourseError(f"Cannot read {path}: {error.strerror}.") from None
+    entries = _unwrapped(course, entries, opened)
+    limits = course.settings.limits
+    # A file over its own limit is never unpacked, and is one student's trouble alone.
+    size = sum(entry.size for entry in entries if entry.size <= limits.notebook_mb * MB)
+    if size > limits.download_mb * MB:
+        raise CourseError(
+            f"{path} holds {size / MB:,.0f} MB, over the limit of {limits.download_mb} MB. "
+            "If that is right, raise download_mb in course_config.py."
+        )
+    return entries
+
+
+def claim(course: Course, assignment: str, masters: list[str], entries: list[Entry]) -> list[Claim]:
+    zone = course.settings.time_zone
+    assignments = course.assignment_names()
+    ours = str(course.grading.resolve() / "submitted") + os.sep
+    kept = [
+        entry
+        for entry in entries
+        if str(entry.path).startswith(ours) and set(entry.parts[1:-1][:1]) & set(assignments)
+    ]
+    rest = _without(entries, kept)
+    claims = [replace(c, in_place=True) for c in tree_claims(kept, 0, assignment, zone)]
+    depth = tree_depth(rest, assignments)
+    named = service_claims(rest, zone)
+    # In a tree, a student's own file may be named anything; in a download, their own folder.
+    if depth is not None and 2 * len(named) <= len(rest):
+        return claims + tree_claims(rest, depth, assignment, zone)
+    rest = _without(rest, [claim.entry for claim in named])
+    if named or kept:
+        rest = [entry for entry in rest if is_notebook(entry.name)]
+    return claims + named + plain_claims(rest, masters, zone)
+
+
+def _entries(course: Course, path: Path, opened: ExitStack) -> list[Entry]:
+    real = path.resolve()
+    if not real.exists():
+        raise CourseError(f"There is no file or folder {path}.")
+    ours = course.grading.resolve() / "submitted"
+    if real != ours and (ours.is_relative_to(real) or course.root.is_relative_to(real)):
+        raise CourseError(f"{path} holds the course's own files. Name the download itself.")
+    # Part of submitted/ is named as in the whole, so that its student is known.
+    above = real.relative_to(ours).parts if real.is_relative_to(ours) else ()
+    if real.is_dir():
+        entries = list(islice(folder_entries(real, above), MAX_ENTRIES + 1))
+        if len(entries) > MAX_ENTRIES:
+            raise CourseError(f"{path} holds more than {MAX_ENTRIES:,} files.")
+        return entries
+    if len(above) > 2:
+        return list(folder_entries(ours.joinpath(*above[:2]), above[:2]))
+    if WORK.fullmatch(path.name) and not is_zip(path.name):
+        return [file_entry(real, (path.name,))]
+    if not real.is_file():
+        raise CourseError(f"{path} is neither a file nor a folder.")
+    return zip_entries(opened.enter_context(real.open("rb")))
+
+
+def _unwrapped(course: Course, entries: list[Entry], opened: ExitStack) -> list[Entry]:
+    """A download that lies in a folder, or was zipped again, stands for its own files."""
+    zone, limit = course.settings.time_zone, course.settings.limits.download_mb * MB
+    zips = [entry for entry in entries if is_zip(entry.name) and not entry.is_clutter]
+    others = (entry for entry in entries if not entry.is_clutter and is_notebook(entry.name))
+    if len(zips) != 1 or zips[0].size > limit or any(others) or service_claims(zips, zone):
+        return entries
+    with suppress(Exception), zips[0].open() as source:  # else it is one student's bad zip
+        copy = opened.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        shutil.copyfileobj(source, copy)
+        members = zip_entries(copy)
+        if service_claims(members, zone):
+            inside = [replace(m, parts=(*zips[0].parts, *m.parts)) for m in members]
+            return _without(entries, zips) + inside
+    return entries
+
+
+def _without(entries: list[Entry], unwanted: list[Entry]) -> list[Entry]:
+    ids = set(map(id, unwanted))
+    return [entry for entry in entries if id(entry) not in ids]

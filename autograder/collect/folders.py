@@ -1,0 +1,91 @@
+"""Whose a file is where no service named it: nbgrader's tree, or files named after students."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from zoneinfo import ZoneInfo
+
+from autograder.collect.claims import Claim
+from autograder.collect.entries import Entry, is_notebook
+from autograder.collect.times import TIMESTAMP_FILE, read_time
+
+# What people hand in instead of a notebook counts too, so that it is reported and not missed.
+WORK = re.compile(r"(.+?)(?:\.ipynb(?:\.\w+)?|\.(?:zip|pdf|docx?|py|html))", re.IGNORECASE)
+
+
+def tree_depth(entries: list[Entry], assignments: list[str]) -> int | None:
+    """How many folders lie above `{student}/{assignment}/`, or None if this is no such tree."""
+    depths = {
+        depth
+        for entry in entries
+        for depth, folder in enumerate(entry.parts[1:-1])
+        if folder in assignments
+    }
+    if not depths:
+        return None
+    # `downloads/solvers/` with a notebook for each student is a plain folder.
+    depth = min(depths)
+    inside = [entry.parts for entry in entries if len(entry.parts) > depth + 2]
+    notebooks = [parts[-1] for parts in inside if is_notebook(parts[-1])]
+    usual = any(parts[-1] == TIMESTAMP_FILE or parts[-1].startswith(parts[-2]) for parts in inside)
+    several = len({parts[depth] for parts in inside}) > 1
+    return depth if usual or several or len(notebooks) < 2 else None
+
+
+def tree_claims(entries: list[Entry], depth: int, assignment: str, zone: ZoneInfo) -> list[Claim]:
+    folders = defaultdict(list)
+    for entry in entries:
+        if len(entry.parts) > depth + 2 and entry.parts[depth + 1] == assignment:
+            folders[entry.parts[: depth + 1]].append(entry)
+    return [claim for folder, found in folders.items() for claim in _timed(folder, found, 1, zone)]
+
+
+def plain_claims(entries: list[Entry], masters: list[str], zone: ZoneInfo) -> list[Claim]:
+    """The student is a file's stem, or its folder where files keep the assignment's name."""
+    depth = _student_folder_depth(entries, masters)
+    folders, claims = defaultdict(list), []
+    for entry in entries:
+        if depth is not None and len(entry.parts) > depth + 1:
+            folders[entry.parts[: depth + 1]].append(entry)
+        elif match := WORK.fullmatch(entry.parts[-1]):
+            label = "/".join([*entry.parts[:-1], match[1]])
+            claims.append(
+                Claim(entry, match[1], entry.parts[-1:], label=label, named_by_student=False)
+            )
+    for folder, found in folders.items():
+        claims += _timed(folder, found, 0, zone)
+    return claims
+
+
+def _student_folder_depth(entries: list[Entry], masters: list[str]) -> int | None:
+    stems = "|".join(re.escape(master.removesuffix(".ipynb")) for master in masters)
+    unrenamed = re.compile(rf"(?:{stems})[\W\d]*\.ipynb", re.IGNORECASE)
+    notebooks = [entry.parts for entry in entries if is_notebook(entry.parts[-1])]
+    nested = [parts for parts in notebooks if len(parts) > 1]
+    if len({parts[:-1] for parts in notebooks}) == 1 and len(notebooks) > len(masters):
+        return None  # one folder that wraps the whole class
+    depths = [len(parts) - 2 for parts in nested if unrenamed.fullmatch(parts[-1])]
+    return min(depths, default=None)
+
+
+def _timed(
+    folder: tuple[str, ...], entries: list[Entry], skip: int, zone: ZoneInfo
+) -> Iterator[Claim]:
+    """Claims for one student's folder, with the time from its timestamp.txt."""
+    start = len(folder) + skip
+    common = Claim(entries[0], folder[-1], (), label="/".join(folder))
+    for entry in entries:
+        if entry.parts[start:] == (TIMESTAMP_FILE,):
+            text = ""
+            with suppress(Exception), entry.open() as file:
+                text = file.read(200).decode("utf-8-sig", errors="replace").strip()
+            time = read_time(text, zone)
+            doubt = (
+                f"{TIMESTAMP_FILE} says {text!r}, which is not one clear time; "
+                "write it like 2027-03-12 23:59:00 -0800."
+            )
+            common = replace(common, time=time, notes=() if time else (doubt,))
+    for entry in entries:
+        yield replace(common, entry=entry, file=entry.parts[start:])

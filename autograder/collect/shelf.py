@@ -1,0 +1,144 @@
+"""Keep each student's work: the attempt that counts in submitted/, all others in attempts/.
+
+A folder appears whole, by a rename, and the next run finishes a swap that a kill cut short.
+"""
+
+import hashlib
+import shutil
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from autograder.collect.contents import Parts
+from autograder.collect.entries import folder_entries
+from autograder.collect.times import TIMESTAMP_FILE, read_time, timestamp_text
+from autograder.course import Course
+from autograder.files import write_whole
+from autograder.submission import Submission
+
+
+@dataclass(frozen=True)
+class Record:
+    """What a folder in submitted/ cannot say about itself."""
+
+    submission: Submission  # without its files
+    digest: str
+    clock: str = ""  # what `tick` counts: "time", or a service's serial numbers; "" if nothing
+    tick: float = 0
+    copied: bool = True  # False if someone else put the folder there
+
+    def is_newer_than(self, other: "Record") -> bool:
+        return bool(self.clock) and self.clock == other.clock and self.tick > other.tick
+
+
+RECORD = TypeAdapter(Record)
+
+
+def digest(files: dict[Parts, bytes]) -> str:
+    return _combined({parts: hashlib.sha256(content).digest() for parts, content in files.items()})
+
+
+def _combined(digests: dict[Parts, bytes]) -> str:
+    return hashlib.sha256(repr(sorted(digests.items())).encode()).hexdigest()[:16]
+
+
+class Shelf:
+    """One student's place for one assignment."""
+
+    def __init__(self, course: Course, assignment: str, student: str) -> None:
+        self.student = student
+        self.zone = course.settings.time_zone
+        self.folder = course.submitted(student, assignment)
+        self.store = course.grading / "attempts" / student / assignment
+        self.record_file = self.store / "current.json"
+        self.next_file = self.store / "next.json"
+        self.draft = self.store / ".draft"
+        if self.next_file.exists():
+            self._finish_swap()
+
+    def current(self) -> tuple[Record, tuple[Path, ...]] | None:
+        """The attempt in submitted/ and its files, as they are now: people edit them."""
+        if not self.folder.is_dir():
+            return None
+        digests, paths, stamp = {}, [], b""
+        for entry in folder_entries(self.folder):
+            if entry.is_clutter or entry.problem or not entry.path:
+                continue
+            with entry.path.open("rb") as file:
+                if entry.parts == (TIMESTAMP_FILE,):
+                    stamp = file.read(200)
+                else:
+                    digests[entry.parts] = hashlib.file_digest(file, "sha256").digest()
+                    paths.append(entry.path)
+        found = _combined(digests)
+        record = self._recorded() or Record(Submission(self.student, ()), found, copied=False)
+        if record.digest != found:  # an edit outranks the download that it was made to
+            edited = replace(record.submission, notes=())
+            record = Record(edited, found, record.clock, int(record.tick) + 0.5, copied=False)
+        time = record.submission.time
+        if stamp != (timestamp_text(time) if time else b""):
+            time = read_time(stamp.decode("utf-8-sig", errors="replace"), self.zone)
+            if time and record.clock in ("", "time"):
+                record = replace(record, clock="time", tick=max(record.tick, time.timestamp()))
+        return replace(record, submission=replace(record.submission, time=time)), tuple(paths)
+
+    def install(self, record: Record, files: dict[Parts, bytes], old: Record | None) -> None:
+        """Make these files the ones that count."""
+        self._draft(files, record.submission.time)
+        write_whole(self.next_file, RECORD.dump_json(record))
+        if old:
+            self.folder.rename(self._unused(self._place(old)))
+        self._finish_swap()
+
+    def _finish_swap(self) -> None:
+        if self.draft.exists() and self.folder.exists():  # nothing had moved yet
+            self.next_file.unlink()
+            return
+        if self.draft.exists():
+            self.folder.parent.mkdir(parents=True, exist_ok=True)
+            self.draft.rename(self.folder)
+        self.next_file.replace(self.record_file)
+
+    def archive(self, record: Record, files: dict[Parts, bytes]) -> Path:
+        place = self._place(record)
+        if not place.exists():
+            self._draft(files, record.submission.time).rename(place)
+        return place
+
+    def set_time(self, time: datetime) -> None:
+        write_whole(self.folder / TIMESTAMP_FILE, timestamp_text(time))
+
+    def remember(self, record: Record) -> None:
+        if record != self._recorded():
+            write_whole(self.record_file, RECORD.dump_json(record))
+
+    def _recorded(self) -> Record | None:
+        try:
+            return RECORD.validate_json(self.record_file.read_bytes())
+        except (FileNotFoundError, ValidationError):
+            return None
+
+    def _place(self, record: Record) -> Path:
+        time = record.submission.time
+        return self.store / (f"{time:%Y-%m-%d-%H%M%S}-{record.digest}" if time else record.digest)
+
+    @staticmethod
+    def _unused(path: Path) -> Path:
+        number, unused = 1, path
+        while unused.exists():
+            number += 1
+            unused = path.with_name(f"{path.name}-{number}")
+        return unused
+
+    def _draft(self, files: dict[Parts, bytes], time: datetime | None) -> Path:
+        shutil.rmtree(self.draft, ignore_errors=True)
+        self.draft.mkdir(parents=True)
+        stamp = {(TIMESTAMP_FILE,): timestamp_text(time)} if time else {}
+        for parts, content in [*files.items(), *stamp.items()]:
+            path = self.draft.joinpath(*parts)
+            if len(parts) > 1:
+                path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        return self.draft
