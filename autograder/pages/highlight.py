@@ -2,17 +2,22 @@
 
 import re
 from functools import cache, lru_cache
+from html import escape
 from typing import Any
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from autograder.pages.text import clip
 
 LONGEST_CODE = 8000
 MOST_LINES = 150
-LONGEST_DOCSTRING = 4  # lines; a longer one would push the code away from the message about it
+LONGEST_COLOURED = 500  # characters; the lexer's time can grow with the square of a line's length
+DEEPEST_INDENT = 4  # levels that the style sheet tells apart
 # One line, or the several that a triple-quoted string spans.
-PIECE = re.compile(r"""(?:#[^\n]*|\"{3}.*?\"{3}|'{3}.*?'{3}|[^\n])*\n""", re.DOTALL)
+PIECE = re.compile(r"""((?:#[^\n]*|\"{3}.*?\"{3}|'{3}.*?'{3}|[^\n])*)\n""", re.DOTALL)
+DOCSTRING = re.compile(
+    r'(?P<opening>:\n[ \t]+r?""")\s*+(?P<summary>(?:(?!""")[^\n])*+)\n(?:(?!""").)*+"""', re.DOTALL
+)
 CSS_CLASSES = {
     "Token.Keyword": "keyword",
     "Token.Operator.Word": "keyword",
@@ -23,45 +28,41 @@ CSS_CLASSES = {
 }
 
 
-def highlight(code: str, culprit: str = "") -> Markup:
+def highlight(code: str, culprit: str = "", colour: bool = True) -> Markup:
     """One element for each line of `code`. The line that reads `culprit` is marked."""
-    lines: list[tuple[str, str]] = []
-    for piece in PIECE.findall(clip(code.strip("\n"), LONGEST_CODE, MOST_LINES) + "\n"):
-        lines += _coloured(piece)
-    suspects = [at for at, (text, _) in enumerate(lines) if text and text == culprit.strip()]
+    code = clip(code.strip("\n"), LONGEST_CODE, MOST_LINES)
+    # A whole docstring would push the code away from the message about it.
+    code = DOCSTRING.sub(r'\g<opening>\g<summary> …"""', code)
+    html = "\n".join(map(_coloured, PIECE.findall(code + "\n"))) if colour else escape(code)
+    lines = code.split("\n")
     # Of two equal lines, there is no telling which one raised.
-    marked = suspects[0] if len(suspects) == 1 else None
-    return Markup(
-        "".join(
-            f'<mark class="line">{html}\n</mark>'
-            if at == marked
-            else f'<span class="line">{html}\n</span>'
-            for at, (_, html) in enumerate(lines)
-        )
-    )
+    culprit = culprit.strip()
+    certain = culprit and [line.strip() for line in lines].count(culprit) == 1
+    elements = []
+    for line, line_html in zip(lines, html.split("\n"), strict=True):
+        tag = "mark" if certain and line.strip() == culprit else "span"
+        elements.append(f'<{tag} class="line indent{_indent(line)}">{line_html}\n</{tag}>')
+    return Markup("".join(elements))
+
+
+def _indent(line: str) -> int:
+    spaced = line.expandtabs(4)
+    return min((len(spaced) - len(spaced.lstrip())) // 4, DEEPEST_INDENT)
 
 
 @lru_cache(maxsize=8192)
-def _coloured(piece: str) -> tuple[tuple[str, str], ...]:
-    """Each line's text and HTML. Lexing is slow, and most lines recur throughout a class."""
-    texts = piece.split("\n")[:-1]
-    if _is_long_docstring(texts):
-        summary = texts[0] if texts[0].strip(' "') else texts[0] + texts[1].strip()
-        return (("", f'<span class="string">{escape(summary)} …"""</span>'),)
-    html = "".join(
+def _coloured(piece: str) -> str:
+    """Lexing is slow, and most lines recur throughout a class, so each is lexed once."""
+    if len(piece) > LONGEST_COLOURED:
+        return escape(piece)
+    return "".join(
         "\n".join(_span(part, _css_class(kind)) for part in value.split("\n"))
         for _, kind, value in _lexer().get_tokens_unprocessed(piece)
     )
-    return tuple(zip(map(str.strip, texts), html.split("\n"), strict=False))
-
-
-def _is_long_docstring(lines: list[str]) -> bool:
-    opens, closes = lines[0].lstrip().startswith('"""'), lines[-1].rstrip().endswith('"""')
-    return len(lines) > LONGEST_DOCSTRING and opens and closes
 
 
 def _span(text: str, css_class: str) -> str:
-    return f'<span class="{css_class}">{escape(text)}</span>' if css_class else str(escape(text))
+    return f'<span class="{css_class}">{escape(text)}</span>' if css_class else escape(text)
 
 
 @cache

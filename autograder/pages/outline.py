@@ -26,6 +26,12 @@ class Part:
         """The tests that cost points."""
         return [score for score, mark in self.tests if outcome(mark) in ("some", "none")]
 
+    @property
+    def went_wrong(self) -> bool:
+        """It was attempted, and fails a test or a public example."""
+        state = self.answer.diagnosis.state if self.answer.diagnosis else None
+        return state == "failed" or (state != "not_attempted" and bool(self.failed))
+
 
 def outcome(mark: Mark) -> str:
     """How much of the points a mark gives: "all", "some", "none", or "waiting"."""

@@ -1,12 +1,57 @@
 """Typeset an instructor's question: markdown with a little mathematics."""
 
-from functools import lru_cache
+import html
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
+
+from autograder.pages.text import clip
+
+if TYPE_CHECKING:
+    from mistune import Markdown
 
 
 @lru_cache(maxsize=256)
 def typeset(question: str) -> Markup:
+    return Markup(_markdown()(clip(question, length=12_000, lines=200)))
+
+
+@cache
+def _markdown() -> "Markdown":
     import mistune
 
-    return Markup(mistune.create_markdown(plugins=["table", "math"])(question))
+    class Renderer(mistune.HTMLRenderer):
+        def heading(self, text: str, level: int, **attrs: Any) -> str:
+            return f"<h3>{text}</h3>"  # below the page's own headings, whatever its level
+
+        def image(self, text: str, url: str, title: str | None = None) -> str:
+            return f"[{text or 'picture'}]"  # the page fetches nothing
+
+        def link(self, text: str, url: str, title: str | None = None) -> str:
+            # A link from one notebook to another leads nowhere from here.
+            on_web = url.startswith(("https://", "http://"))
+            return super().link(text, url, title) if on_web else text
+
+        def inline_math(self, text: str) -> str:
+            return _mathml(text, "inline")
+
+        def block_math(self, text: str) -> str:
+            return _mathml(text, "block")
+
+    return mistune.create_markdown(renderer=Renderer(escape=True), plugins=["table", "math"])
+
+
+def _mathml(tex: str, display: str) -> str:
+    """Browsers typeset MathML without a script. TeX that will not convert is shown as typed."""
+    from xml.etree.ElementTree import tostring
+
+    try:
+        from latex2mathml.converter import convert_to_element
+
+        math = convert_to_element(tex, display=display)
+    except Exception:  # the converter's errors share no base class
+        return f"<code>{html.escape(tex)}</code>"
+    for element in math.iter():
+        element.text = html.unescape(element.text or "")  # it writes its signs as entities
+    return tostring(math, encoding="unicode")

@@ -56,6 +56,15 @@ class Tally:
     def failures(self) -> list[FailureTally]:
         return sorted(self._failures.values(), key=lambda group: -len(group.students))
 
+    @property
+    def lectures(self) -> list[tuple[str, int]]:
+        """Each lecture, and how many students made a mistake that it addresses."""
+        students = defaultdict(set)
+        for group in self.mistakes:
+            if group.finding.lecture:
+                students[group.finding.lecture].update(group.students)
+        return Counter({stem: len(group) for stem, group in students.items()}).most_common()
+
     def _add_student(self, student: str, parts: list[Part]) -> None:
         self.test_points[student] = round(sum(part.points for part in parts), 6)
         self.max_test_points = max(self.max_test_points, sum(part.max_points for part in parts))

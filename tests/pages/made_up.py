@@ -5,6 +5,8 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+from bs4 import BeautifulSoup
+
 from autograder.checks.diagnosis import Counterexample, Diagnosis, Finding, Raised
 from autograder.config import Settings
 from autograder.course import Course
@@ -20,7 +22,7 @@ CODE = '''def variance(x):
     ----------
     x : array of shape (n,)
     """
-    centred = x - x.mean()  # leaves x alone
+    centred = x - x.mean()
     return (centred**2).sum() / len(x)
 '''
 EXAMPLE = Counterexample(
@@ -32,12 +34,15 @@ RECOGNISED = Diagnosis("failed", [DIVISOR], EXAMPLE, behaviour="half")
 UNRECOGNISED = Diagnosis("failed", example=EXAMPLE, behaviour="odd")
 RAISES = Diagnosis(
     "failed",
-    raised=Raised(
-        "AttributeError", "no attribute 'mean'", "centred = x - x.mean()  # leaves x alone"
-    ),
+    raised=Raised("AttributeError", "no attribute 'mean'", "centred = x - x.mean()"),
     behaviour="raises",
 )
 QUESTION = r"**Why** divide by $n - 1$ in $s^2 = \frac{1}{n-1} \sum_i (x_i - \bar x)^2$?"
+
+
+def read(page: BeautifulSoup, selector: str) -> list[str]:
+    """The words in each element that `selector` finds."""
+    return [" ".join(element.text.split()) for element in page.select(selector)]
 
 
 def course_in(root: Path) -> Course:

@@ -1,0 +1,135 @@
+"""What a student reads on the feedback page."""
+
+import subprocess
+import sys
+
+import pytest
+from bs4 import BeautifulSoup
+from pages.made_up import RAISES, RECOGNISED, UNRECOGNISED, read, student, unscored
+
+from autograder.checks.diagnosis import Diagnosis
+from autograder.late import Lateness
+from autograder.pages.feedback import feedback_page
+from autograder.result import Answer, Written
+from autograder.standing import Mark
+
+
+def page(standing):
+    return BeautifulSoup(feedback_page("spread", standing), "html.parser")
+
+
+def test_total_shows_the_late_penalty():
+    shown = page(student(essay_points=1.5, late=Lateness(10, "One day late.")))
+    assert read(shown, "#total") == ["6.7 / 8 7.5 earned, less a late penalty of 0.8 (10%)"]
+    assert read(shown, "#notes li") == ["One day late."]
+
+
+def test_an_unmarked_answer_is_waiting_not_zero():
+    shown = page(student(late=Lateness(10)))
+    assert read(shown, "#total p") == [
+        "6 points so far",
+        "2 of 8 points still to be marked",
+        "A late penalty of 10% of full marks will be taken off",
+    ]
+    assert read(shown, ".written .points") == ["Not marked yet (2 points)"]
+
+
+@pytest.mark.parametrize("marks", [{}, {"mean_values": Mark(None, 2)}])
+@pytest.mark.parametrize(
+    ("status", "heading"), [("unreadable", "could not be read"), ("grader_error", "no fault")]
+)
+def test_work_without_a_score_has_no_grade(status, heading, marks):
+    shown = page(unscored("ada", status, marks))
+    assert read(shown, "#total") == ["No grade yet"]
+    assert heading in read(shown, "#concerns h2")[0]
+    assert read(shown, "#concerns li") == ["The notebook of ada would not open."]
+    assert not shown.select(".points")
+
+
+def test_unreadable_work_may_be_marked_by_hand():
+    shown = page(unscored("ada", "unreadable", {"all": Mark(5, 8, True, "Marked on paper.")}))
+    assert read(shown, "#total") == ["5 / 8"]
+    assert read(shown, ".comment p") == ["Marked on paper."]
+
+
+def test_concerns_stand_beside_the_score():
+    shown = page(student(essay_points=2, status="needs_review", concerns=["Two `mean` cells."]))
+    assert read(shown, "#total") == ["8 / 8"]
+    assert read(shown, "#concerns code") == ["mean"]
+
+
+def test_full_marks_need_no_explanation():
+    shown = page(student())
+    assert read(shown, ".part .heading") == ["mean 2 / 2", "variance 4 / 4"]
+    assert not shown.select(".part .beside, #concerns, #notes")
+
+
+def test_a_mistake_comes_with_its_lecture_and_the_code():
+    shown = page(student(diagnosis=RECOGNISED))
+    assert read(shown, ".mistake p") == [
+        "You divide by n. How many deviations are free?",
+        "See Lecture 2: Spread",
+    ]
+    assert read(shown, ".code .keyword") == ["def", "return"]
+    assert [sign["aria-label"] for sign in shown.select(".sign")] == ["Passed", "Passed", "Failed"]
+
+
+def test_an_unrecognised_failure_shows_the_counterexample():
+    shown = page(student(diagnosis=UNRECOGNISED))
+    assert read(shown, ".evidence dd") == ["variance(np.array([1.0, 3.0]))", "2.0", "1.0"]
+    assert read(shown, ".evidence p") == ["The result is smaller than it should be."]
+
+
+def test_an_exception_marks_the_students_line():
+    shown = page(student(diagnosis=RAISES))
+    assert read(shown, ".evidence dd")[0] == "AttributeError: no attribute 'mean'"
+    assert read(shown, ".code mark") == [RAISES.raised.line]
+
+
+def test_passing_only_the_public_examples_points_to_the_failed_tests():
+    shown = page(student(diagnosis=Diagnosis("passed")))
+    assert "public examples pass" in read(shown, ".mistake p")[0]
+    assert read(shown, ".mistake li") == ["variance is unbiased."]
+
+
+def test_not_attempted_is_not_called_a_mistake():
+    shown = page(student(diagnosis=Diagnosis("not_attempted")))
+    assert read(shown, ".part .beside") == ["Not attempted."]
+
+
+def test_remarks_show_even_with_full_points():
+    shown = page(student(answers=[Answer("variance", "pass", remarks=["Judged with ours."])]))
+    assert read(shown, ".part .beside li") == ["Judged with ours."]
+
+
+def test_a_persons_mark_overrides_the_test():
+    shown = page(student(diagnosis=RECOGNISED, marks={"variance_values": Mark(2, 3, True)}))
+    assert read(shown, ".some") == [
+        "◐ variance is unbiased. Marked by hand. The test gave 0. 2 / 3"
+    ]
+    assert read(shown, ".part .heading")[1] == "variance 3 / 4"
+
+
+def test_every_comment_shows_once():
+    cells = {"mean_values": 2, "variance": 0, "why": 2, "cell-1f3a": 0, "mean": 1}
+    marks = {cell: Mark(worth, worth, comment=f"On {cell}.") for cell, worth in cells.items()}
+    shown = page(student(marks=marks))
+    assert sorted(read(shown, ".comment p")) == sorted(f"On {cell}." for cell in cells)
+
+
+def test_a_written_answer_stays_as_typed():
+    shown = page(student(essay_points=1))
+    assert read(shown, ".question strong") == ["Why"]
+    assert read(shown, ".answer p") == ["One deviation follows from the *others*."]
+    assert read(shown, ".written .points") == ["1 / 2"]
+
+
+def test_a_blank_answer_is_said_to_be_blank():
+    shown = page(student(written=[Written("why", "", "YOUR ANSWER HERE", 2, blank=True)]))
+    assert read(shown, ".written .beside") == ["Not answered."]
+
+
+def test_importing_the_pages_loads_nothing_slow():
+    code = "import sys, autograder.pages.feedback, autograder.pages.report; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"pygments", "jinja2", "mistune", "latex2mathml"}.isdisjoint(loaded)
