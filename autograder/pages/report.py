@@ -73,15 +73,18 @@ def _distribution(
     )
 
 
-def _to_review(standings: list[Standing]) -> list[tuple[str, tuple[str, ...], list[str]]]:
-    """Status, concerns and students. One cause can touch hundreds, so it is listed once."""
-    groups = defaultdict(list)
+def _to_review(standings: list[Standing]) -> dict[str, list[tuple[tuple[str, ...], list[str]]]]:
+    """By status, each set of concerns and its students: one cause can touch hundreds."""
+    groups: dict[str, dict[tuple[str, ...], list[str]]] = {status: {} for status in URGENCY}
     for standing in standings:
-        if standing.status != "graded":
-            groups[standing.status, tuple(standing.concerns)].append(standing.student)
-    # Rare concerns come first, or the common ones would bury them.
-    ordered = sorted(groups, key=lambda key: (URGENCY.index(key[0]), len(groups[key])))
-    return [(status, concerns, groups[status, concerns]) for status, concerns in ordered]
+        if standing.status in groups:
+            students = groups[standing.status].setdefault(tuple(standing.concerns), [])
+            students.append(standing.student)
+    return {
+        status: sorted(reasons.items(), key=lambda reason: -len(reason[1]))
+        for status, reasons in groups.items()
+        if reasons
+    }
 
 
 def _to_mark(standings: list[Standing]) -> dict[str, list[str]]:

@@ -26,7 +26,7 @@ CODE = '''def variance(x):
     return (centred**2).sum() / len(x)
 '''
 EXAMPLE = Counterexample(
-    "variance(np.array([1.0, 3.0]))", "2.0", "1.0", "The result is smaller than it should be."
+    "variance(np.array([1.0, 3.0]))", "2.0", "1.0", "Two points vary by half their squared gap."
 )
 DIVISOR = Finding("divides-by-n", "You divide by `n`. How many deviations are free?", "02_spread")
 UNSQUARED = Finding("no-square", "Your deviations cancel each other.", "03_missing")

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from bs4 import BeautifulSoup
-from pages.made_up import RAISES, RECOGNISED, UNRECOGNISED, read, student, unscored
+from pages.made_up import EXAMPLE, RAISES, RECOGNISED, UNRECOGNISED, read, student, unscored
 
 from autograder.checks.diagnosis import Diagnosis
 from autograder.late import Lateness
@@ -76,8 +76,8 @@ def test_a_mistake_comes_with_its_lecture_and_the_code():
 
 def test_an_unrecognised_failure_shows_the_counterexample():
     shown = page(student(diagnosis=UNRECOGNISED))
-    assert read(shown, ".evidence dd") == ["variance(np.array([1.0, 3.0]))", "2.0", "1.0"]
-    assert read(shown, ".evidence p") == ["The result is smaller than it should be."]
+    assert read(shown, ".evidence dt") == ["Should hold", "Input", "Expected", "Got"]
+    assert read(shown, ".evidence dd") == [EXAMPLE.broken, EXAMPLE.call, "2.0", "1.0"]
 
 
 def test_an_exception_marks_the_students_line():

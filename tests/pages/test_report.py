@@ -6,6 +6,7 @@ import pytest
 from bs4 import BeautifulSoup
 from pages.made_up import (
     DIVISOR,
+    EXAMPLE,
     RAISES,
     RECOGNISED,
     UNRECOGNISED,
@@ -85,7 +86,7 @@ def test_unrecognised_failures_are_grouped_by_behaviour(report):
     shown = report(*map(student, "abcdefghi", diagnoses))
     assert read(shown, "#failures p.names") == ["b c d", "g h", "a", "e", "f"]
     assert read(shown, "#failures figcaption a") == ["b", "g", "a", "e", "f"]
-    assert read(shown, "#failures dd")[:3] == ["variance(np.array([1.0, 3.0]))", "2.0", "1.0"]
+    assert read(shown, "#failures dd")[:4] == [EXAMPLE.broken, EXAMPLE.call, "2.0", "1.0"]
 
 
 def test_not_attempted_is_counted_apart(report):
@@ -100,10 +101,11 @@ def test_review_lists_the_gravest_first_and_each_reason_once(report):
         *(student("a", late=late), student("b", late=late), student("c")),
         *(unscored("d", "unreadable"), unscored("e", "grader_error")),
     )
+    assert read(shown, "#review .tag") == ["Grader error", "Unreadable", "Needs review"]
     assert read(shown, "#review .rows > li") == [
-        "Grader error e The notebook of e would not open.",
-        "Unreadable d The notebook of d would not open.",
-        "Needs review a b Marked late.",
+        "The notebook of e would not open. e",
+        "The notebook of d would not open. d",
+        "Marked late. a b",
     ]
 
 
