@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib.metadata import distributions
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -11,8 +12,9 @@ from autograder.config import Settings, read_settings
 from autograder.errors import CourseError
 
 CONFIG_FILE = "course_config.py"
-# Files beside a master that students must never get.
-PRIVATE_FILES = ["mistakes.py", "alternatives.py"]
+NBGRADER_CONFIG = "nbgrader_config.py"
+# Files beside a master that students must never get, with any backup copies of them.
+PRIVATE_FILES = ["*mistakes*.py*", "*alternatives*.py*"]
 CLUTTER = [".ipynb_checkpoints", "__pycache__", "*.pyc", ".DS_Store", ".*.draft"]
 
 
@@ -96,3 +98,17 @@ class Course:
     def _unknown(self, assignment: str) -> str:
         known = ", ".join(self.assignment_names()) or "none"
         return f"There is no assignment {assignment!r} in solutions/. Assignments: {known}."
+
+
+def packaged_course() -> Path:
+    """The course that came with this program: in a checkout, the checkout itself."""
+    checkout = Path(__file__).parents[1]
+    if (checkout / CONFIG_FILE).is_file():
+        return checkout
+    # A wheel keeps it under share/, away from the libraries that students' code may read.
+    for package in distributions(path=[str(checkout)]):
+        if "autograder" in package.entry_points.names:
+            for file in package.files or []:
+                if file.name == CONFIG_FILE:
+                    return Path(str(file.locate())).resolve().parent
+    return checkout

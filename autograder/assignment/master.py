@@ -1,0 +1,103 @@
+"""One master notebook, beside the version that students get."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from autograder.notebook import Cell, cells_of
+from autograder.syntax.cells import salvage
+from autograder.syntax.statements import Statement
+
+Role = Literal["given", "answer", "test", "written", "task"]
+SOLUTION_MARKER = re.compile(r"^.*(?:BEGIN|END) SOLUTION.*\n?", re.M)
+
+
+@dataclass(frozen=True)
+class MasterCell:
+    full: Cell
+    released: Cell
+
+    @property
+    def grade_id(self) -> str:
+        return self.full.grade_id
+
+    @property
+    def points(self) -> float:
+        return float(self.full.nbgrader.get("points", 0))
+
+    @cached_property
+    def role(self) -> Role:
+        flags = self.full.nbgrader
+        if flags.get("task"):
+            return "task"
+        if flags.get("solution"):
+            return "written" if flags.get("grade") else "answer"
+        if flags.get("grade"):
+            return "test" if self.full.kind == "code" else "task"
+        return "given"
+
+    @property
+    def by_student(self) -> bool:
+        return self.role in ("answer", "written")
+
+    @cached_property
+    def solved(self) -> str:
+        """The cell as a student with full marks hands it in."""
+        if self.by_student:
+            return SOLUTION_MARKER.sub("", self.full.source).rstrip()
+        return self.released.source
+
+    @cached_property
+    def statements(self) -> tuple[Statement, ...]:
+        source = self.solved if self.by_student else self.full.source
+        return salvage(source)[0] if self.full.kind == "code" else ()
+
+    @cached_property
+    def released_statements(self) -> tuple[Statement, ...]:
+        return salvage(self.released.source)[0] if self.full.kind == "code" else ()
+
+
+@dataclass(frozen=True)
+class Master:
+    name: str
+    prefix: str  # of its cells' ids in results; empty in an assignment of one notebook
+    full: dict[str, Any]
+    released: dict[str, Any]
+
+    @cached_property
+    def cells(self) -> list[MasterCell]:
+        pairs = zip(cells_of(self.full), cells_of(self.released), strict=True)
+        return [MasterCell(*pair) for pair in pairs]
+
+    @cached_property
+    def asked(self) -> dict[str, MasterCell]:
+        """The names that the student is to define, in order, each with its cell."""
+        return {
+            name: cell
+            for cell in self.cells
+            if cell.by_student
+            for statement in cell.statements
+            if statement.kind != "import"
+            for name in sorted(statement.binds)
+        }
+
+    @cached_property
+    def given_sources(self) -> frozenset[str]:
+        """The statements that every student got."""
+        return frozenset(s.source for cell in self.cells for s in cell.released_statements)
+
+    def key(self, cell: MasterCell) -> str:
+        return self.prefix + cell.grade_id
+
+    def filled(self, answers: dict[str, str]) -> dict[str, Any]:
+        """The released notebook with these sources, by grade id."""
+        cells = [
+            {**released, "source": answers.get(cell.grade_id, cell.released.source)}
+            for cell, released in zip(self.cells, self.released["cells"], strict=True)
+        ]
+        return {**self.released, "cells": cells}
+
+    @property
+    def model_answers(self) -> dict[str, str]:
+        return {cell.grade_id: cell.solved for cell in self.cells if cell.by_student}

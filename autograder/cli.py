@@ -1,0 +1,81 @@
+"""The command line. It imports a command's module only once that command is chosen."""
+
+import argparse
+import importlib
+import os
+import sys
+from pathlib import Path
+
+from autograder.errors import CourseError
+
+
+def main() -> int:
+    options = vars(_parser().parse_args())
+    name = options.pop("command")
+    # Each core gets a judge of its own, and a forked process must not inherit busy threads.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    try:
+        if name != "init":
+            from autograder.course import Course
+
+            options["course"] = Course.open(Path.cwd())
+        importlib.import_module(f"autograder.commands.{name}").run(**options)
+    except (CourseError, OSError) as error:
+        print(f"autograder: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("\nStopped. The same command carries on from here.", file=sys.stderr)
+        return 130
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="autograder",
+        description="Release and grade notebook assignments. Run it in a course folder.",
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(
+        name: str, summary: str, *parents: argparse.ArgumentParser
+    ) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary, parents=parents)
+
+    one, any_, engine = (argparse.ArgumentParser(add_help=False) for _ in range(3))
+    one.add_argument("assignment", metavar="ASSIGNMENT", help="a folder's name in solutions/")
+    any_.add_argument(
+        "assignment", metavar="ASSIGNMENT", nargs="?", help="a folder's name in solutions/"
+    )
+    engine.add_argument(
+        "--jobs", type=_count, default=_cores(), metavar="N", help="cores to use (default: all)"
+    )
+    engine.add_argument(
+        "--no-sandbox",
+        dest="sandbox",
+        action="store_const",
+        const="none",
+        default="landlock",
+        help="run the code unconfined; only for work that you trust",
+    )
+
+    command("demo", "grade a made-up class, leaving real grades alone", any_, engine)
+    command("init", "write a fresh course folder").add_argument("folder", metavar="DIR", type=Path)
+    command("verify", "check the tests against right and wrong solutions", any_, engine)
+    command("release", "verify, write notebooks/ and zip the students' handout", any_, engine)
+
+    grade = command("grade", "grade; write the gradebook, feedback, CSV and report", one, engine)
+    grade.add_argument(
+        "path", metavar="PATH", type=Path, help="an LMS zip, a folder, or one notebook"
+    )
+    grade.add_argument("--json", dest="json_only", action="store_true", help="print only JSON")
+    return parser
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"should be a whole number, 1 or more, not {text!r}")
+    return int(text)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

@@ -1,0 +1,1 @@
+"""A made-up class, built from an assignment's own right and wrong solutions."""

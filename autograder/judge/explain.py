@@ -1,0 +1,80 @@
+"""Say why a function lost points, from public examples run in a child that saw nothing hidden."""
+
+import builtins
+from dataclasses import replace
+from typing import Any
+
+from autograder.checks import Question
+from autograder.checks.diagnosis import Diagnosis, Raised
+from autograder.checks.matching import diagnose
+from autograder.judge.remarks import listed
+from autograder.judge.student import StandIns, Student
+from autograder.recover.program import Program
+from autograder.run.connection import LimitHit
+from autograder.syntax.cells import Typo
+
+
+def undefined(name: str, program: Program, typos: list[Typo]) -> Diagnosis | None:
+    """For a name that the notebook never really defines."""
+    if any(name in p.statement.writes and p.statement.kind != "stub" for p in program.core):
+        return None
+    for typo in typos:
+        if typo.name == name:
+            return Diagnosis("failed", raised=Raised("SyntaxError", typo.message, typo.line))
+    return Diagnosis("not_attempted")
+
+
+def explain(
+    name: str,
+    question: Question | None,
+    recorded: dict[str, Any],
+    student: Student,
+    program: Program,
+    stand_ins: StandIns,
+) -> Diagnosis | None:
+    own = _observe(name, question, recorded, student, program, StandIns())
+    if not stand_ins.names or (own and own.state != "failed"):
+        return own
+    helped = _observe(name, question, recorded, student, program, stand_ins)
+    return _without_secrets(helped, own, program, stand_ins) if helped else None
+
+
+def _observe(
+    name: str,
+    question: Question | None,
+    recorded: dict[str, Any],
+    student: Student,
+    program: Program,
+    stand_ins: StandIns,
+) -> Diagnosis | None:
+    student.use(program, stand_ins)
+    student.begin()
+    try:
+        function = student.get(name)
+    except LimitHit:
+        return None
+    except Exception:
+        errors = [error for placed, error in student.load_errors.items() if placed in program.core]
+        return Diagnosis("failed", raised=errors[0]) if errors else None
+    if not question or not callable(function):
+        return None
+    try:
+        return diagnose(question, recorded[name], function)
+    except LimitHit:
+        return None
+
+
+def _without_secrets(
+    helped: Diagnosis, own: Diagnosis | None, program: Program, stand_ins: StandIns
+) -> Diagnosis:
+    """Code that ran beside a right helper could return or raise that helper's source."""
+    if own and (helped.example, helped.raised) == (own.example, own.raised):
+        return helped
+    withheld = f"(shown once your own {listed(stand_ins.names)} is right)"
+    example = helped.example and replace(helped.example, got=f"something else {withheld}")
+    raised = helped.raised
+    if raised:
+        lines = {line.strip() for p in program.steps for line in p.statement.source.split("\n")}
+        kind = raised.kind if raised.kind in vars(builtins) else "Exception"
+        raised = Raised(kind, withheld, raised.line if raised.line in lines else "")
+    return replace(helped, example=example, raised=raised)

@@ -1,0 +1,71 @@
+"""Notebook files as plain cells. Lenient, since a student's file need not fit the schema."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+MAX_CELLS = 5_000
+MAX_CODE_CHARACTERS = 2_000_000
+
+
+class Unreadable(Exception):
+    """The message finishes a sentence that starts with the file's name."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    kind: str
+    source: str
+    id: str = ""
+    nbgrader: dict[str, Any] = field(default_factory=dict)
+    outputs: list[Any] = field(default_factory=list)
+
+    @property
+    def grade_id(self) -> str:
+        return str(self.nbgrader.get("grade_id", ""))
+
+
+def read_cells(data: bytes) -> list[Cell]:
+    text = data.decode(json.detect_encoding(data), errors="replace").strip()
+    if not text:
+        raise Unreadable("is empty")
+    if not text.startswith("{"):
+        raise Unreadable("is not a Jupyter notebook")
+    try:
+        return cells_of(json.loads(text, strict=False))
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(f"is cut short or damaged: its JSON is not valid ({error})") from None
+
+
+def cells_of(notebook: dict[str, Any]) -> list[Cell]:
+    sheets = [notebook, *_dicts(notebook.get("worksheets"))]  # format 3 has worksheets
+    cells = [_cell(cell) for sheet in sheets for cell in _dicts(sheet.get("cells"))]
+    if not cells:
+        raise Unreadable("has no cells" if "cells" in notebook else "is not a Jupyter notebook")
+    if len(cells) > MAX_CELLS:
+        raise Unreadable(f"has more than {MAX_CELLS:,} cells")
+    if sum(len(cell.source) for cell in cells if cell.kind == "code") > MAX_CODE_CHARACTERS:
+        raise Unreadable(f"has more than {MAX_CODE_CHARACTERS:,} characters of code")
+    return cells
+
+
+def _cell(cell: dict[str, Any]) -> Cell:
+    source = cell.get("source") or cell.get("input") or ""
+    text = "".join(map(str, source)) if isinstance(source, list) else str(source)
+    text = text.encode(errors="replace").decode().removeprefix("\ufeff")
+    metadata = _dict(cell.get("metadata"))
+    return Cell(
+        kind=str(cell.get("cell_type", "code")),
+        source=text.replace("\r\n", "\n").replace("\r", "\n"),
+        id=str(cell.get("id") or metadata.get("id") or ""),  # Colab keeps ids in the metadata
+        nbgrader=_dict(metadata.get("nbgrader")),
+        outputs=_dicts(cell.get("outputs")),
+    )
+
+
+def _dict(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _dicts(value: Any) -> list[dict[str, Any]]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []

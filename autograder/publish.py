@@ -1,0 +1,62 @@
+"""From the gradebook to feedback pages, the grades table and the class report. Runs no code."""
+
+import json
+from pathlib import Path
+
+from autograder.course import CLUTTER, Course
+from autograder.errors import CourseError
+from autograder.files import digest, files_in, write_whole
+from autograder.late import lateness
+from autograder.pages import feedback
+from autograder.pages.report import report_page
+from autograder.record.gradebook import Gradebook
+from autograder.record.table import grades_csv
+from autograder.standing import Standing
+
+
+def publish(
+    course: Course, assignment: str, set_aside: list[tuple[str, str]] | None = None
+) -> list[Standing]:
+    """`set_aside` has the latest download's unused files; left out, the last list is kept."""
+    standings = _standings(course, assignment)
+    memory = course.grading / ".cache" / f"{assignment}.published"
+    last = json.loads(memory.read_bytes()) if memory.is_file() else {"pages": {}, "set_aside": []}
+    set_aside = [(file, why) for file, why in last["set_aside"]] if set_aside is None else set_aside
+
+    design = digest(*files_in(Path(feedback.__file__).parent, CLUTTER))
+    pages = {s.student: digest(design, repr(s)) for s in standings}
+    if any(pages.get(student) != page for student, page in last["pages"].items()):
+        memory.unlink()  # a kill from here on must not leave it vouching for rewritten pages
+    for standing in standings:
+        path = course.feedback(standing.student, assignment)
+        if last["pages"].get(standing.student) != pages[standing.student] or not path.is_file():
+            write_whole(path, feedback.feedback_page(assignment, standing))
+    write_whole(course.grades_csv(assignment), grades_csv(standings))
+    write_whole(course.report(assignment), report_page(course, assignment, standings, set_aside))
+    write_whole(memory, json.dumps({"pages": pages, "set_aside": set_aside}))
+    return standings
+
+
+def _standings(course: Course, assignment: str) -> list[Standing]:
+    course.source(assignment)
+    nothing = CourseError(f"Nothing is graded yet. Run `autograder grade {assignment} PATH` first.")
+    if not course.gradebook.is_file():
+        raise nothing
+    with Gradebook.open(course, assignment) as book:
+        if not (entries := book.entries()):
+            raise nothing
+        marks = book.marks(entries)
+        standings = [
+            Standing(
+                entry.submission,
+                entry.result,
+                marks[student],
+                lateness(course.settings, assignment, entry.submission),
+            )
+            for student, entry in sorted(entries.items())
+        ]
+        due = course.settings.schedule(assignment).due
+        book.save_lateness(
+            due and due.replace(tzinfo=due.tzinfo or course.settings.time_zone), standings
+        )
+    return standings

@@ -1,0 +1,235 @@
+"""Students' rows in nbgrader's gradebook.
+
+They are read and written in SQL: importing nbgrader alone takes longer than a regrade should.
+Our own table is in the same file, so that a result and its points are saved in one transaction.
+"""
+
+import re
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from uuid import uuid4
+
+from pydantic import TypeAdapter
+
+from autograder.course import Course
+from autograder.errors import CourseError
+from autograder.result import Result
+from autograder.standing import Mark, Standing
+from autograder.submission import Submission
+
+OUR_TABLE = """CREATE TABLE IF NOT EXISTS autograder_result (
+    submission_id VARCHAR(32) PRIMARY KEY REFERENCES submitted_assignment (id), entry TEXT)"""
+CELLS = """SELECT notebook.id, notebook.name, base_cell.id, base_cell.name, base_cell.type,
+        coalesce(grade_cells.max_score, task_cells.max_score, 0)
+    FROM notebook JOIN assignment ON assignment.id = notebook.assignment_id
+    JOIN base_cell ON base_cell.notebook_id = notebook.id
+    LEFT JOIN grade_cells ON grade_cells.id = base_cell.id
+    LEFT JOIN task_cells ON task_cells.id = base_cell.id WHERE assignment.name = ?"""
+OF_STUDENTS = """JOIN submitted_notebook ON submitted_notebook.id = notebook_row
+    JOIN submitted_assignment ON submitted_assignment.id = submitted_notebook.assignment_id
+    WHERE submitted_assignment.assignment_id = ?"""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What is kept for one student, beside nbgrader's own rows."""
+
+    submission: Submission
+    result: Result
+    graded_with: str  # a digest of the assignment and the settings
+    files: str  # a digest of the work
+    replaced: list[str] = field(default_factory=list)  # cells marked by hand on earlier work
+
+
+ENTRY = TypeAdapter(Entry)
+
+
+@dataclass(frozen=True)
+class CellRow:
+    notebook: str
+    id: str
+    key: str
+    graded: bool
+    commented: bool
+    max_points: float
+
+
+class Gradebook:
+    def __init__(self, database: sqlite3.Connection, course: Course, assignment: str) -> None:
+        self._db, self._course = database, course
+        database.execute(OUR_TABLE)
+        found = database.execute(
+            "SELECT id FROM assignment WHERE name = ?", [assignment]
+        ).fetchone()
+        self._assignment = found[0] if found else None
+        rows = database.execute(CELLS, [assignment]).fetchall()
+        several = len({row[0] for row in rows}) > 1
+        self._cells = {
+            cell: CellRow(
+                notebook,
+                cell,
+                f"{notebook_name}/{name}" if several else name,
+                kind != "SolutionCell",
+                kind != "GradeCell",
+                points,
+            )
+            for notebook, notebook_name, cell, name, kind, points in rows
+        }
+
+    @classmethod
+    @contextmanager
+    def open(cls, course: Course, assignment: str) -> Iterator["Gradebook"]:
+        try:
+            with closing(sqlite3.connect(course.gradebook, timeout=30)) as database, database:
+                yield cls(database, course, assignment)
+        except sqlite3.DatabaseError as error:
+            raise CourseError(f"{course.shown(course.gradebook)} cannot be used: {error}") from None
+
+    def commit(self) -> None:
+        self._db.commit()
+
+    def checksums(self) -> set[str]:
+        """Of the master's cells as the gradebook knows them."""
+        query = """SELECT checksum FROM source_cell JOIN notebook ON notebook.id = notebook_id
+            WHERE assignment_id = ?"""
+        return {checksum for (checksum,) in self._db.execute(query, [self._assignment])}
+
+    def entries(self) -> dict[str, Entry]:
+        query = """SELECT student_id, entry FROM autograder_result
+            JOIN submitted_assignment ON id = submission_id WHERE assignment_id = ?"""
+        rows = self._db.execute(query, [self._assignment])
+        return {student: self._rooted(ENTRY.validate_json(text)) for student, text in rows}
+
+    def save(self, entry: Entry, before: Entry | None) -> None:
+        """Never touches a mark or a comment given by hand."""
+        submission = self._submission_row(entry.submission)
+        notebooks = {
+            notebook: self._row(
+                "submitted_notebook", assignment_id=submission, notebook_id=notebook
+            )
+            for notebook in {cell.notebook for cell in self._cells.values()}
+        }
+        points = {score.id: score.points for score in entry.result.scores}
+        points |= {written.id: 0 for written in entry.result.written if written.blank}
+        changed = _changed_cells(entry, before)
+        for cell in self._cells.values():
+            where = {"cell": cell.id, "notebook": notebooks[cell.notebook], "id": uuid4().hex}
+            if cell.graded:
+                self._db.execute(
+                    """INSERT INTO grade (id, cell_id, notebook_id, auto_score, needs_manual_grade)
+                    VALUES (:id, :cell, :notebook, :points, :points IS NULL)
+                    ON CONFLICT (cell_id, notebook_id) DO UPDATE SET auto_score = :points,
+                        needs_manual_grade = CASE WHEN manual_score IS NULL THEN :points IS NULL
+                        ELSE needs_manual_grade OR :changed END""",
+                    where | {"points": points.get(cell.key), "changed": cell.key in changed},
+                )
+            if cell.commented:
+                self._db.execute(
+                    """INSERT OR IGNORE INTO comment (id, cell_id, notebook_id)
+                    VALUES (:id, :cell, :notebook)""",
+                    where,
+                )
+        marked = {key for key in changed if self._is_marked(key, notebooks)}
+        replaced = sorted(marked.union(before.replaced if before else []))
+        stored = self._rooted(replace(entry, replaced=replaced), relative=True)
+        query = "INSERT OR REPLACE INTO autograder_result VALUES (?, ?)"
+        self._db.execute(query, [submission, ENTRY.dump_json(stored).decode()])
+
+    def marks(self, entries: dict[str, Entry]) -> dict[str, dict[str, Mark]]:
+        """By student, then by cell."""
+        comments = {
+            (student, self._cells[cell].key): text
+            for student, cell, text in self._of_students("comment", "manual_comment")
+            if text
+        }
+        marks: dict[str, dict[str, Mark]] = defaultdict(dict)
+        columns = "auto_score, manual_score, extra_credit, needs_manual_grade"
+        for student, cell, auto, manual, extra, waiting in self._of_students("grade", columns):
+            row, by_hand = self._cells[cell], manual is not None
+            points = manual if by_hand else auto
+            replaced = student in entries and row.key in entries[student].replaced
+            marks[student][row.key] = Mark(
+                None if points is None else points + (extra or 0),
+                row.max_points,
+                by_hand,
+                comments.pop((student, row.key), ""),
+                outdated=by_hand and replaced and bool(waiting),
+            )
+        for (student, key), text in comments.items():
+            marks[student][key] = Mark(0, 0, comment=text)
+        return marks
+
+    def save_lateness(self, due: datetime | None, standings: list[Standing]) -> None:
+        """So that `nbgrader export` gives the same totals."""
+        query = "UPDATE assignment SET duedate = ? WHERE id = ?"
+        self._db.execute(query, [_timestamp(due), self._assignment])
+        notebooks = sorted({cell.notebook for cell in self._cells.values()})
+        self._db.executemany(
+            """UPDATE submitted_notebook SET late_submission_penalty = ?1
+            WHERE notebook_id = ?2 AND late_submission_penalty IS NOT ?1 AND assignment_id =
+                (SELECT id FROM submitted_assignment
+                WHERE assignment_id = ?3 AND student_id = ?4)""",
+            [(s.penalty, notebooks[0], self._assignment, s.student) for s in standings],
+        )
+
+    def _of_students(self, table: str, columns: str) -> list[tuple]:
+        rows = f"(SELECT *, notebook_id AS notebook_row FROM {table})"
+        query = f"SELECT student_id, cell_id, {columns} FROM {rows} {OF_STUDENTS}"
+        return self._db.execute(query, [self._assignment]).fetchall()
+
+    def _is_marked(self, key: str, notebooks: dict[str, str]) -> bool:
+        query = "SELECT 1 FROM grade WHERE cell_id = ? AND notebook_id = ? AND manual_score NOTNULL"
+        cells = [cell for cell in self._cells.values() if cell.key == key]
+        return any(self._db.execute(query, [c.id, notebooks[c.notebook]]).fetchone() for c in cells)
+
+    def _submission_row(self, submission: Submission) -> str:
+        # `nbgrader export` writes names into its CSV with no quoting at all.
+        name = re.sub(r'[,"<>\n\r]|^[=+@\s-]+', "", submission.name)
+        query = "INSERT OR IGNORE INTO student (id, last_name) VALUES (?, ?)"
+        self._db.execute(query, [submission.student, name or None])
+        where = {"assignment_id": self._assignment, "student_id": submission.student}
+        row = self._row("submitted_assignment", **where)
+        query = "UPDATE submitted_assignment SET timestamp = ? WHERE id = ?"
+        self._db.execute(query, [_timestamp(submission.time), row])
+        return row
+
+    def _row(self, table: str, **key: str | None) -> str:
+        """The id of the row with this pair of columns, which is made if need be."""
+        first, second = key
+        query = f"INSERT OR IGNORE INTO {table} (id, {first}, {second}) VALUES (?, ?, ?)"
+        self._db.execute(query, [uuid4().hex, *key.values()])
+        query = f"SELECT id FROM {table} WHERE {first} = ? AND {second} = ?"
+        return self._db.execute(query, list(key.values())).fetchone()[0]
+
+    def _rooted(self, entry: Entry, relative: bool = False) -> Entry:
+        """Paths are stored relative to `grading/`, so that the course folder can be moved."""
+        root = self._course.grading
+
+        def moved(file: Path) -> Path:
+            return file.relative_to(root) if relative and file.is_relative_to(root) else root / file
+
+        files = tuple(map(moved, entry.submission.files))
+        return replace(entry, submission=replace(entry.submission, files=files))
+
+
+def _changed_cells(entry: Entry, before: Entry | None) -> set[str]:
+    """The cells for which the student has handed in something else since."""
+    if not before or before.files == entry.files:
+        return set()
+    old, new = _work(before.result), _work(entry.result)
+    return {key for key in old | new if old.get(key) != new.get(key)}
+
+
+def _work(result: Result) -> dict[str, str | None]:
+    code = {answer.name: answer.code for answer in result.answers}
+    tests = {score.id: code.get(score.function) for score in result.scores}
+    return tests | {written.id: written.text for written in result.written}
+
+
+def _timestamp(time: datetime | None) -> str | None:
+    return time.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S.%f") if time else None

@@ -1,0 +1,57 @@
+"""Standings as a CSV file and as JSON."""
+
+import csv
+import io
+from typing import Any
+
+from autograder.course import Course
+from autograder.standing import Standing
+
+# A spreadsheet runs a cell that starts with one of these.
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def as_text(value: str) -> str:
+    return f"'{value}" if value.lstrip(" ").startswith(FORMULA_STARTS) else value
+
+
+def grades_csv(standings: list[Standing]) -> str:
+    """A column for each test and written answer. What is not known stays empty, never 0."""
+    ordered = [score.id for s in standings for score in s.result.scores]
+    ordered += [written.id for s in standings for written in s.result.written]
+    cells = list(dict.fromkeys(ordered))
+    table = io.StringIO()
+    writer = csv.writer(table)
+    totals = ["auto_score", "auto_max", "late_penalty", "total", "max_total"]
+    writer.writerow(["student", "name", "status", *totals, *cells, "notes"])
+    for s in standings:
+        points = [s.marks[cell].points if cell in s.marks else None for cell in cells]
+        numbers = [s.result.auto_score, s.result.auto_max, s.penalty, s.total, s.max_total, *points]
+        writer.writerow(
+            [
+                *map(as_text, (s.student, s.submission.name, s.status)),
+                *("" if number is None else f"{number:g}" for number in numbers),
+                as_text(" ".join(s.concerns + s.notes)),
+            ]
+        )
+    # Excel reads a CSV file as UTF-8 only if it starts with this mark.
+    return ("\ufeff" if not table.getvalue().isascii() else "") + table.getvalue()
+
+
+def as_json(course: Course, assignment: str, standing: Standing) -> dict[str, Any]:
+    result = standing.result
+    remarks = [remark for answer in result.answers for remark in answer.remarks]
+    return {
+        "student": standing.student,
+        "status": standing.status,
+        "auto_score": result.auto_score,
+        "auto_max": result.auto_max,
+        "tests": {score.id: float(score.points) for score in result.scores},
+        "mistakes": [
+            {"function": answer.name, "id": mistake.id, "message": mistake.message}
+            for answer in result.answers
+            for mistake in (answer.diagnosis.mistakes if answer.diagnosis else [])
+        ],
+        "notes": standing.concerns + standing.notes + remarks,
+        "feedback": course.shown(course.feedback(standing.student, assignment)),
+    }

@@ -1,0 +1,1 @@
+"""Run a student's code in a confined child of a warm process."""

@@ -1,0 +1,1 @@
+"""Notebook cells as Python statements, and which of them a name depends on."""

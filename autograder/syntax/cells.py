@@ -1,0 +1,85 @@
+"""The Python in a cell, whatever magics, prose or typing errors surround it."""
+
+import re
+import textwrap
+import warnings
+from dataclasses import dataclass
+from functools import lru_cache
+
+from autograder.syntax.statements import UNPARSABLE, Statement, parse
+
+WRAPPING_MAGIC = re.compile(r"\A(?:\s*#.*\n)*\s*%%(?:time|timeit|capture|prun)\b.*\n")
+TIMED_LINE = re.compile(r"^([ \t]*(?:[\w, ]{1,200}=[ \t]*)?)%time[ \t]+", re.M)
+WRITE_FILE = re.compile(r"\A\s*%%(?:writefile|file) +(-a +)?(\S+) *\n")
+RUN_FILE = re.compile(r"^%run +(?:-i +)?(\S+\.py) *$", re.M)
+BLOCK_START = re.compile(r"^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)", re.M)
+DEFINED_NAME = re.compile(r"\s*(?:def|class)\s+(\w+)")
+# A string or a bracket may run on over lines that look like the start of a block.
+MAX_BLOCKS_IN_STATEMENT = 30
+MAX_BLOCKS = 500
+
+
+@dataclass(frozen=True)
+class Typo:
+    """Code that is not valid Python."""
+
+    name: str  # of the function that it tries to define, if any
+    source: str
+    message: str
+    line: str
+
+
+def as_python(source: str) -> tuple[Statement, ...] | None:
+    """The statements of a cell that Jupyter would accept, else None."""
+    statements = parse(source)
+    return parse(_without_magics(source)) if statements is None else statements
+
+
+@lru_cache(maxsize=512)
+def salvage(source: str) -> tuple[tuple[Statement, ...], tuple[Typo, ...]]:
+    """The statements that are sound, and the rest. One bad line must not sink its neighbours."""
+    if (whole := as_python(source)) is not None:
+        return whole, ()
+    blocks = BLOCK_START.split(source, maxsplit=MAX_BLOCKS)
+    sound: list[Statement] = []
+    typos = []
+    while blocks:
+        for count in range(1, min(len(blocks), MAX_BLOCKS_IN_STATEMENT) + 1):
+            read = as_python if count == 1 else parse
+            if (statements := read("".join(blocks[:count]))) is not None:
+                sound += statements
+                break
+        else:
+            count = 1
+            typos.append(_typo(blocks[0]))
+        del blocks[:count]
+    return tuple(sound), tuple(typos)
+
+
+def _without_magics(source: str) -> str:
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    if file := WRITE_FILE.match(source):
+        mode, text = "a" if file[1] else "w", source[file.end() :]
+        return f"with open({file[2]!r}, {mode!r}) as _file:\n    _file.write({text!r})"
+    source = WRAPPING_MAGIC.sub("", source)
+    source = RUN_FILE.sub(lambda run: f"exec(open({run[1]!r}).read())", source)
+    source = textwrap.dedent(TIMED_LINE.sub(r"\1", source))
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return TransformerManager().transform_cell(source)
+    except Exception:  # IPython's tokeniser fails in many ways on text that is not code
+        return source
+
+
+def _typo(source: str) -> Typo:
+    message, line = "invalid syntax", ""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(source, "<cell>", "exec")
+    except SyntaxError as error:
+        message, line = error.msg, (error.text or "").strip()
+    except UNPARSABLE:
+        message = "Python cannot read this code"
+    name = DEFINED_NAME.match(source)
+    return Typo(name[1] if name else "", source.rstrip(), message, line)

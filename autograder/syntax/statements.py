@@ -1,0 +1,126 @@
+"""Top-level statements, and the global names that each one reads and writes."""
+
+import ast
+import symtable
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+Kind = Literal["function", "stub", "import", "star_import", "constant", "action"]
+# The parser answers absurd nesting and stray NUL bytes with the last three.
+UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+LITERAL_PARTS = (ast.Constant, ast.UnaryOp, ast.BinOp, ast.unaryop, ast.operator)
+
+
+@dataclass(frozen=True)
+class Statement:
+    source: str
+    kind: Kind  # only an "action" can do more than define its names
+    binds: frozenset[str]
+    alters: frozenset[str]  # `x[0] = 1`, `x.y = 1`, or `global x` in a function
+    reads: frozenset[str]  # inside function bodies too
+    modules: frozenset[str]  # imported anywhere inside, by top-level name
+
+    @property
+    def writes(self) -> frozenset[str]:
+        return self.binds | self.alters
+
+
+@lru_cache(maxsize=512)
+def parse(python: str) -> tuple[Statement, ...] | None:
+    """None if this is not valid Python."""
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            # Compiling also finds a `return` that has lost its function.
+            compile(python, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+            return tuple(_describe(*piece) for piece in _pieces(python))
+        except UNPARSABLE:
+            return None
+
+
+def _pieces(python: str) -> Iterator[tuple[ast.stmt, str]]:
+    lines = python.split("\n")
+    for node in ast.parse(python).body:
+        if isinstance(node, ast.Import):
+            # One for each module, so that needing numpy does not bring in scikit-learn.
+            for single in (ast.Import([alias]) for alias in node.names):
+                yield single, ast.unparse(single)
+        elif hasattr(node, "body"):
+            first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+            yield node, "\n".join(lines[first - 1 : node.end_lineno])
+        elif not (isinstance(node, ast.ImportFrom) and node.module == "__future__"):
+            yield node, ast.unparse(node)
+
+
+def _describe(node: ast.stmt, source: str) -> Statement:
+    top = symtable.symtable(source, "<cell>", "exec")
+    symbols = top.get_symbols()
+    inner = [s for table in _nested(top) for s in table.get_symbols() if s.is_global()]
+    binds = {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
+    reads = {s.get_name() for s in symbols + inner if s.is_referenced()}
+    rebound = {s.get_name() for s in inner if s.is_assigned() or s.is_imported()}
+    parts = list(ast.walk(node))
+    alters = rebound | (set(_altered(node, parts)) & reads)
+    return Statement(
+        source,
+        "action" if alters else _kind(node),
+        frozenset(binds),
+        frozenset(alters),
+        frozenset(reads),
+        frozenset(name.partition(".")[0] for name in _imported(parts)),
+    )
+
+
+def _nested(table: symtable.SymbolTable) -> Iterator[symtable.SymbolTable]:
+    for child in table.get_children():
+        yield child
+        yield from _nested(child)
+
+
+def _altered(node: ast.stmt, parts: list[ast.AST]) -> Iterator[str]:
+    targets: list[ast.expr] = [
+        part
+        for part in parts
+        if isinstance(part, ast.Attribute | ast.Subscript) and not isinstance(part.ctx, ast.Load)
+    ]
+    # `@f.register` changes f.
+    decorators = getattr(node, "decorator_list", [])
+    targets += [d for d in decorators if ".register" in ast.unparse(d)]
+    for target in targets:
+        while isinstance(target, ast.Attribute | ast.Subscript | ast.Call):
+            target = target.func if isinstance(target, ast.Call) else target.value
+        if isinstance(target, ast.Name):
+            yield target.id
+
+
+def _imported(parts: list[ast.AST]) -> Iterator[str]:
+    for part in parts:
+        if isinstance(part, ast.Import):
+            yield from (alias.name for alias in part.names)
+        elif isinstance(part, ast.ImportFrom) and part.module:
+            yield part.module
+
+
+def _kind(node: ast.stmt) -> Kind:
+    match node:
+        case ast.FunctionDef(body=body):
+            return "stub" if all(map(_is_placeholder, body)) else "function"
+        case ast.ImportFrom(names=[ast.alias(name="*")]):
+            return "star_import"
+        case ast.Import() | ast.ImportFrom():
+            return "import"
+        case ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value):
+            literal = all(isinstance(part, LITERAL_PARTS) for part in ast.walk(value))
+            return "constant" if literal else "action"
+    return "action"
+
+
+def _is_placeholder(node: ast.stmt) -> bool:
+    match node:
+        case ast.Pass() | ast.Expr(value=ast.Constant()):
+            return True
+        case ast.Raise(exc=ast.Name(id=name) | ast.Call(func=ast.Name(id=name))):
+            return name == "NotImplementedError"
+    return False
