@@ -73,7 +73,8 @@ def _explain(trial: Trial) -> Explanation:
 
 
 def _by_penalty(trial: Trial) -> Explanation | None:
-    if not trial.question.penalty or all(map(trial.raised, trial.usual)):
+    wrong = trial.first_wrong()
+    if not trial.question.penalty or not wrong or wrong.final:
         return None
     if factor := penalty.find_factor(trial):
         return Explanation(["penalty-factor"], factor)

@@ -78,7 +78,8 @@ def find_factor(trial: Trial) -> Factor | None:
     # A result of all zeros is right for a whole range of penalties, so it pins down no factor.
     example = next((e for e in wrong if any(trial.right[e][1:])), None)
     size = _solve(trial, example) if example else None
-    if example is None or size is None:
+    # A factor next to 1 is some other small error, which a nudge of the penalty happens to hide.
+    if example is None or size is None or math.isclose(size, 1, rel_tol=1e-3):
         return None
     others = sorted(required, key=lambda e: (e not in wrong, e is example))
     for growth in GROWTHS:
