@@ -83,6 +83,11 @@ class Master:
         }
 
     @cached_property
+    def functions(self) -> frozenset[str]:
+        statements = [s for cell in self.asked.values() for s in cell.statements]
+        return frozenset(name for s in statements if s.kind == "function" for name in s.binds)
+
+    @cached_property
     def given_sources(self) -> frozenset[str]:
         """The statements that every student got."""
         return frozenset(s.source for cell in self.cells for s in cell.released_statements)

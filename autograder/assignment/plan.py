@@ -64,7 +64,9 @@ def _tests(master: Master) -> list[Test]:
             about = [name for name in theirs if name in reached]
             subject = ([name for name in about if name not in own] or about or [""])[-1]
             uses = (reached | {name for s in prelude for name in s.reads}) & theirs.keys()
-            details = (cell, position, tuple(prelude), frozenset(uses), subject, section)
+            # What the handout does to the student's variables is done in the student's process.
+            ahead = tuple(s for s in prelude if not _set_by(s, master) & uses)
+            details = (cell, position, ahead, frozenset(uses), subject, section)
             tests.append(Test(master.key(cell), _label(cell), *details))
             ours += [s for s in cell.statements if s.kind == "function"]
             prelude = []

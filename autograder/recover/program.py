@@ -35,7 +35,7 @@ def program_for(names: Iterable[str], code: Code, master: Master, last_cell: flo
     if not unknown and all(_only_defines(statements[at]) for at in core):
         steps = core | stars
     else:
-        steps = _everything_that_may_matter(pool, names) | stars
+        steps = _everything_that_may_matter(pool, names, master) | stars
     return Program(
         tuple(pool[at] for at in sorted(steps)),
         tuple(pool[at] for at in sorted(core | stars if unknown else core)),
@@ -111,9 +111,9 @@ def _is_installed(module: str) -> bool:
         return False
 
 
-def _everything_that_may_matter(pool: list[Placed], names: frozenset[str]) -> set[int]:
+def _everything_that_may_matter(pool: list[Placed], names: frozenset[str], master: Master) -> set[int]:
     """All that the student wrote, and as much of the handout's code as that relies on."""
     statements = _plain(pool)
     own = {at for at, p in enumerate(pool) if not p.given and p.statement.kind != "import"}
     reads = {name for at in own for name in statements[at].reads}
-    return own | closure_with_changes(statements, names | reads, fixed=names)[0]
+    return own | closure_with_changes(statements, names | reads, fixed=master.functions)[0]

@@ -39,7 +39,9 @@ def closure_with_changes(
         reads = (name for position in changers for name in statements[position].reads)
         kept, needed = closure(statements, [*names, *reads])
         actions = [statements[p] for p in kept | changers if statements[p].kind == "action"]
-        data = {name for action in actions for name in action.binds & needed}.difference(fixed)
+        # A function that alters a global counts as data: calling it changes something.
+        data = {name for a in actions for name in a.binds if name in needed or a.alters}
+        data.difference_update(fixed)
         random = any("random" in statements[p].source for p in kept)
         found = {
             position

@@ -1,0 +1,16 @@
+# For instructors. Students use notebooks/environment.yml.
+name: lasso-ridge-course
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - ipywidgets>=8.1
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.8
+  - numpy>=2.0
+  - pytest>=8
+  - scikit-learn>=1.7
+  - pip
+  - pip:
+      - --editable .[dev]

@@ -1,0 +1,115 @@
+"""Stock nbgrader works in the same folder, and agrees on every test."""
+
+import csv
+import html
+import json
+import re
+
+import pytest
+from classroom import (
+    HARD_THRESHOLD,
+    NO_COLUMN_NORM,
+    RIGHT,
+    ROOT,
+    hand_in,
+    handout,
+    make_course,
+    run,
+    solved,
+    starting_with,
+)
+from nbgrader.api import Gradebook
+
+from autograder.files import files_in
+
+CLASS = {
+    "right": solved(fit_ridge=starting_with("fit_ridge", "import warnings; warnings.warn(str(y))")),
+    "untouched": handout(),
+    "hard": solved(soft_threshold=HARD_THRESHOLD),
+    "mixed": solved(
+        lasso_cd=NO_COLUMN_NORM,
+        fit_ridge=RIGHT["fit_ridge"].replace("std(axis=0)", "std(axis=0, ddof=1)"),
+        last=["print(In)"],
+    ),
+}
+
+
+def points(root):
+    with Gradebook(f"sqlite:///{root}/grading/gradebook.db") as book:
+        return {
+            (submission.student_id, grade.name): (grade.auto_score, grade.needs_manual_grade)
+            for submission in book.assignment_submissions("solvers")
+            for grade in submission.notebooks[0].grades
+        }
+
+
+def with_class(root, settings=""):
+    make_course(root, settings)
+    for student, notebook in CLASS.items():
+        hand_in(root / "grading/submitted" / student / "solvers", {"solvers": notebook})
+    return root
+
+
+@pytest.fixture(scope="module")
+def stock(tmp_path_factory):
+    root = with_class(tmp_path_factory.mktemp("stock"))
+    run(root, "nbgrader", "generate_assignment", "solvers", "--force")
+    run(root, "nbgrader", "autograde", "solvers")
+    return root
+
+
+@pytest.fixture(scope="module")
+def ours(tmp_path_factory):
+    root = with_class(tmp_path_factory.mktemp("ours"), "CHARGE_ONCE = False")
+    run(root, "autograder", "grade", "solvers", "grading/submitted")
+    return root
+
+
+def test_both_graders_give_the_same_points(stock, ours):
+    assert points(ours) == points(stock)
+    assert all(score != 0 for (who, _), (score, _) in points(stock).items() if who == "right")
+
+
+def test_both_release_the_same_files(stock):
+    def contents(root):
+        folder = root / "notebooks/solvers"
+        return {p.relative_to(folder): p.read_bytes() for p in files_in(folder, ["__pycache__"])}
+
+    assert contents(stock) == contents(ROOT)
+
+
+@pytest.mark.parametrize("grader", ["stock", "ours"])
+def test_stock_feedback_shows_no_hidden_test(grader, request):
+    root = request.getfixturevalue(grader)
+    run(root, "nbgrader", "generate_feedback", "solvers", "--force", "--student", "mixed")
+    folder = root / "grading/feedback/mixed/solvers"
+    page = html.unescape(re.sub(r"<[^>]*>", "", (folder / "solvers.html").read_text()))
+    master = json.loads((root / "solutions/solvers/solvers.ipynb").read_text())
+    sources = "\n".join("".join(cell["source"]) for cell in master["cells"])
+    regions = re.findall(r"BEGIN HIDDEN TESTS(.*?)END HIDDEN TESTS", sources, re.S)
+    asserts = [line.strip() for line in "".join(regions).split("\n") if "assert" in line]
+    assert asserts
+    assert "def lasso_cd" in page
+    assert [line for line in asserts if line in page] == []
+    assert not list(folder.rglob("mistakes*"))
+
+
+def test_stock_export_reads_our_gradebook(stock, ours):
+    def exported(root):
+        run(root, "nbgrader", "export")
+        with (root / "grades.csv").open() as file:
+            return {
+                row["student_id"]: (row["score"], row["max_score"]) for row in csv.DictReader(file)
+            }
+
+    assert exported(ours) == exported(stock)
+
+
+def test_validate_tells_right_from_untouched(stock):
+    def verdict(student):
+        path = f"grading/autograded/{student}/solvers/mine.ipynb"
+        (stock / path).write_text(json.dumps(CLASS[student]))
+        return run(stock, "nbgrader", "validate", path).stdout
+
+    assert "Success" in verdict("right")
+    assert "VALIDATION FAILED" in verdict("untouched")
