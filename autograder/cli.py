@@ -68,6 +68,26 @@ def _parser() -> argparse.ArgumentParser:
         "path", metavar="PATH", type=Path, help="an LMS zip, a folder, or one notebook"
     )
     grade.add_argument("--json", dest="json_only", action="store_true", help="print only JSON")
+
+    mark = command("mark", "open nbgrader's formgrader, to mark written answers", any_)
+    mark.add_argument("--port", type=_count, default=8888, help="if taken, a nearby one is used")
+    mark.add_argument(
+        "--no-browser", dest="browser", action="store_false", help="only print the address"
+    )
+
+    export = command("export", "fill in the grade sheet downloaded from the LMS", one)
+    for flag, summary in (
+        ("--into", "the sheet; it is not changed"),
+        ("--output", "the filled copy"),
+    ):
+        export.add_argument(flag, metavar="FILE", type=Path, required=True, help=summary)
+    export.add_argument("--column", default="", metavar="TITLE", help="the column to fill in")
+    export.add_argument("--out-of", default="", metavar="POINTS", help="the column's maximum")
+    export.add_argument(
+        "--match", action="append", metavar="STUDENT=SHEET_ID", help="say who is who; repeatable"
+    )
+
+    command("gradescope", "build the zip that Gradescope takes", one)
     return parser
 
 

@@ -14,6 +14,10 @@ from autograder.late import stray_extensions
 from autograder.submission import Collection
 
 
+class NoWork(CourseError):
+    """The download holds nothing for this assignment."""
+
+
 def collect(course: Course, assignment: str, path: Path) -> Collection:
     """Call under `course.locked()`. Nothing at `path` is changed."""
     masters = sorted(master.name for master in course.source(assignment).glob("[!.]*.ipynb"))
@@ -23,7 +27,7 @@ def collect(course: Course, assignment: str, path: Path) -> Collection:
         entries = open_download(course, path, opened)
         claims = claim(course, assignment, masters, [e for e in entries if not e.is_clutter])
         if not claims:
-            raise CourseError(_nothing_found(path, assignment, [e.name for e in entries]))
+            raise NoWork(_nothing_found(path, assignment, [e.name for e in entries]))
         claimed = {id(found.entry) for found in claims}
         unclaimed = f"not a student's work for {assignment}"
         collection.set_aside += [

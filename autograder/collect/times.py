@@ -2,11 +2,29 @@
 
 import re
 from datetime import UTC, datetime
+from functools import cache
 from zoneinfo import ZoneInfo
 
 from dateutil import parser
 
 TIMESTAMP_FILE = "timestamp.txt"
+LANGUAGES = [
+    "ca",
+    "cs",
+    "da",
+    "de",
+    "es",
+    "fi",
+    "fr",
+    "it",
+    "nb",
+    "nl",
+    "pl",
+    "pt",
+    "ru",
+    "sv",
+    "tr",
+]
 
 
 def timestamp_text(time: datetime) -> bytes:
@@ -19,6 +37,10 @@ def read_time(text: str, zone: ZoneInfo) -> datetime | None:
     text = " ".join(text.split())
     if len(text) > 100 or not re.search(r"\d:\d\d", text):
         return None
+    return _read_english(text, zone) or _read_english(_translated(text), zone)
+
+
+def _read_english(text: str, zone: ZoneInfo) -> datetime | None:
     # dateutil reads "UTC-8" as POSIX does, east for west.
     text = re.sub(r"(?:UTC|GMT)(?=[+-]\d)", "", text)
     named = re.search(r" (?!UTC|GMT|[AP]M)([A-Z]{3,5})$", text)
@@ -39,3 +61,31 @@ def read_time(text: str, zone: ZoneInfo) -> datetime | None:
         return fitting[0].astimezone(UTC) if fitting else None
     except (ValueError, OverflowError):
         return None
+
+
+def _translated(text: str) -> str:
+    """`Freitag, 12. März 2027, 23:59` as `2027-3-12 23:59`; empty if it is nothing of the kind."""
+    clock = r"\W+(\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?)"
+    text = text.casefold()
+    if match := re.fullmatch(rf"(\d{{4}})年 ?(\d+)月 ?(\d+)日\D*?{clock}", text):
+        return "{}-{}-{} {}".format(*match.groups())
+    date = r"\D*(\d\d?)\.? (?:de |d['’])?([^\W\d]+)\.?,? (?:de )?(\d{4})"
+    match = re.fullmatch(rf"{date}(?:,? (?:à|às|um|kl\.?))?{clock}", text)
+    months = _months().get(match[2], set()) if match else set()
+    return f"{match[3]}-{min(months)}-{match[1]} {match[4]}" if match and len(months) == 1 else ""
+
+
+@cache
+def _months() -> dict[str, set[int]]:
+    from babel.dates import get_month_names  # slow to load, and seldom needed
+
+    months: dict[str, set[int]] = {}
+    for language in LANGUAGES:
+        for names in (
+            get_month_names("wide", "format", language),
+            get_month_names("wide", "stand-alone", language),
+            get_month_names("abbreviated", "format", language),
+        ):
+            for number, name in names.items():
+                months.setdefault(name.casefold().split()[-1].strip("."), set()).add(number)
+    return months

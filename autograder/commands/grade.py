@@ -51,6 +51,8 @@ def grade_class(
         print(f"Files not graded: {count}. {report} lists them all.", file=sys.stderr)
         for file, reason in collection.set_aside[:MAX_LISTED]:
             print(f"  {_printable(file)}: {_printable(reason)}", file=sys.stderr)
+    for warning in collection.warnings:
+        print(_printable(warning), file=sys.stderr)
     present = {submission.student for submission in collection.submissions}
     return [standing for standing in standings if standing.student in present]
 

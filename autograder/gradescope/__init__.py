@@ -1,0 +1,1 @@
+"""Grade on Gradescope with the same engine: the zip, and what runs inside it."""

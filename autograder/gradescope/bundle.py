@@ -1,0 +1,67 @@
+"""The zip: two scripts, this package, one assignment, and the versions to install."""
+
+import io
+import stat
+import sys
+from importlib.metadata import entry_points, version
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from packaging.requirements import Requirement
+
+from autograder.course import CLUTTER, CONFIG_FILE, NBGRADER_CONFIG, Course
+from autograder.errors import CourseError
+from autograder.files import files_in
+
+HERE = Path(__file__).parent
+SCRIPTS = ["setup.sh", "run_autograder"]
+
+
+def bundle(course: Course, assignment: str) -> bytes:
+    package = HERE.parent
+    own = [*files_in(course.source(assignment), CLUTTER), *course.root.glob(NBGRADER_CONFIG)]
+    paths = {name: HERE / name for name in SCRIPTS}
+    paths |= {
+        f"lib/{p.relative_to(package.parent).as_posix()}": p for p in files_in(package, CLUTTER)
+    }
+    paths |= {f"course/{path.relative_to(course.root).as_posix()}": path for path in own}
+    texts = {
+        f"course/{CONFIG_FILE}": _settings(course),
+        "requirements.txt": _requirements(course),
+        "python-version": "{}.{}\n".format(*sys.version_info),
+    }
+    buffer = io.BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for name, content in (paths | texts).items():
+            member = ZipInfo(name)
+            member.create_system = 3  # Unix, so that the modes count
+            member.external_attr = (stat.S_IFREG | (0o755 if name in SCRIPTS else 0o644)) << 16
+            data = content.read_bytes() if isinstance(content, Path) else content
+            archive.writestr(member, data, ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def _settings(course: Course) -> str:
+    """No due dates: Gradescope keeps its own, and extensions would name students."""
+    settings = course.settings
+    return (
+        f"COURSE = {settings.course!r}\n"
+        f"CHARGE_ONCE = {settings.charge_once!r}\n"
+        f"LIMITS = {settings.limits.model_dump()!r}\n"
+    )
+
+
+def _requirements(course: Course) -> str:
+    """The versions that the instructor grades with, then any that the course adds."""
+    scripts = entry_points(group="console_scripts", name="autograder")
+    package = next((script.dist for script in scripts if script.dist), None)
+    if package is None:
+        raise CourseError("autograder is not installed. Run `pip install .` in its folder first.")
+    lines = []
+    for needed in map(Requirement, package.requires or []):
+        if not needed.marker or needed.marker.evaluate({"extra": ""}):
+            lines.append(f"{needed.name}=={version(needed.name).partition('+')[0]}")
+        elif needed.marker.evaluate({"extra": "", "sys_platform": "linux"}):
+            lines.append(f"{needed.name}{needed.specifier}")
+    added = [path.read_text("utf-8-sig") for path in course.root.glob("requirements.txt")]
+    return "\n".join([*lines, *added]) + "\n"
