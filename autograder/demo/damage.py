@@ -1,6 +1,7 @@
 """What honest students do to notebooks. Each function changes a list of cells in place."""
 
 import copy
+import re
 from random import Random
 from typing import Any
 
@@ -29,7 +30,7 @@ def code_cell(source: str) -> dict[str, Any]:
 
 
 def _answers(cells: Cells) -> list[int]:
-    return [at for at, cell in enumerate(cells) if cell["source"].startswith("def ")]
+    return [at for at, cell in enumerate(cells) if re.match(r"def .*\n", cell["source"])]
 
 
 def copy_cell(cells: Cells, random: Random) -> None:

@@ -111,7 +111,9 @@ def _is_installed(module: str) -> bool:
         return False
 
 
-def _everything_that_may_matter(pool: list[Placed], names: frozenset[str], master: Master) -> set[int]:
+def _everything_that_may_matter(
+    pool: list[Placed], names: frozenset[str], master: Master
+) -> set[int]:
     """All that the student wrote, and as much of the handout's code as that relies on."""
     statements = _plain(pool)
     own = {at for at, p in enumerate(pool) if not p.given and p.statement.kind != "import"}

@@ -80,6 +80,7 @@ def _become_child(descriptor: int, scratch: Path, sandbox: Sandbox, output_bytes
         null = os.open(os.devnull, os.O_RDWR)
         for standard in (0, 1, 2):
             os.dup2(null, standard)
+        os.close(null)
         try:
             sandbox.enter(scratch)
             problem = ""

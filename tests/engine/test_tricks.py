@@ -107,7 +107,7 @@ def ridge_after(code):
 
 @pytest.fixture(scope="module")
 def results(shared_course):
-    configure(shared_course, "LIMITS['seconds'] = 2")
+    configure(shared_course, "LIMITS.update(seconds=2, memory_mb=400)")
     skipping = solved(lasso_cd=NO_COLUMN_NORM)
     for cell in skipping["cells"]:
         cell["metadata"] |= {"tags": ["skip-execution"]}
