@@ -55,13 +55,20 @@ def _record(question: Question, right: dict[str, Any], variants: list[Variant]) 
     found: list[list[Any]] = []
     for variant in variants:
         wrong = _defined(variant, right)
-        # What a family or a sign already names may be random, and needs no record.
-        if variant.id in families.MESSAGES or variant.id in question.signs:
+        if variant.id in question.signs and "random" in variant.code:
+            continue  # Its outputs would differ from one release to the next.
+        if variant.id in families.MESSAGES:  # These need no record, if they are found without.
             named = diagnose(question, recorded, wrong).mistakes
             if variant.id in [mistake.id for mistake in named]:
                 continue
         trial = Trial(question, recorded, wrong)
-        if trial.first_wrong() and known.is_telling(trial):
+        failed = trial.first_wrong()
+        # One final example says too little to overrule the sign that was written for it.
+        if (
+            failed
+            and known.is_telling(trial)
+            and not (failed.final and variant.id in question.signs)
+        ):
             entry = [variant.id, known.fingerprint(trial)]
             if not any(_same(entry, other) for other in found):
                 found.append(entry)

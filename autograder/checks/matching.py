@@ -12,7 +12,7 @@ import numpy as np
 
 from . import families, penalty, values
 from .diagnosis import Counterexample, Diagnosis, Finding
-from .known import nearest_known
+from .known import nearest_known, partly_known
 from .layouts import readings
 from .question import Example, Question
 from .trial import Trial
@@ -68,13 +68,12 @@ def _explain(trial: Trial) -> Explanation:
     found = _by_penalty(reading) or _by_sign(reading)
     if found:
         return Explanation(slips + found.ids, found.factor)
-    misfit = families.misfit(reading)
-    return Explanation([*slips, misfit] if misfit else slips)
+    last_resorts = [partly_known(reading), families.misfit(reading)]
+    return Explanation([*slips, *filter(None, last_resorts)])
 
 
 def _by_penalty(trial: Trial) -> Explanation | None:
-    wrong = trial.first_wrong()
-    if not trial.question.penalty or not wrong or wrong.final:
+    if not penalty.could_be_scaled(trial):
         return None
     if factor := penalty.find_factor(trial):
         return Explanation(["penalty-factor"], factor)

@@ -159,7 +159,7 @@ RIDGE = {
     "jitter": {"lam * np.eye(p)": "(lam + 1e-8) * np.eye(p)"},
     "inverse": {SOLVE: "np.linalg.inv(Z.T @ Z + lam * np.identity(p)) @ Z.T @ centred"},
     "pseudo-inverse": {SOLVE: "np.linalg.pinv(Z.T @ Z + lam * np.eye(p)) @ Z.T @ y"},
-    "averaged": {SOLVE: "np.linalg.solve(Z.T @ Z / N + lam / N * np.eye(p), Z.T @ centred / N)"},
+    "averaged": {SOLVE: "np.linalg.solve((Z.T @ Z + lam * np.eye(p)) / len(y), Z.T @ y / len(y))"},
     "mean-residual": {"y.mean() - mu @ w": "np.mean(y - X @ w)"},
     "lists": {"return w, b": "return [w.tolist(), float(b)]"},
     "zero-dimensional": {"return w, b": "return w, np.array(b)"},

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-
 from checks import Example, Question, Trial
 
 FORBIDDEN = ["sklearn", "scipy", "statsmodels", "cvxpy", "skglm", "celer", "glmnet", "pywt"]
@@ -92,6 +91,10 @@ SOFT_THRESHOLD = Question(
             t.passes(*NUMBERS, ARRAY, LED_BY_ZERO, INTEGERS, WITH_ZERO) and not t.passes(EDGES)
         ),
         "loses-small-results": lambda t: t.first_wrong() is NEAR_EDGE and t.got(NEAR_EDGE)[0] == 0,
+        "ignores-t": lambda t: all(close(t.got(e), t.got(e, t=0.1), 1e-9) for e in NUMBERS),
+        "inexact-zeros": lambda t: (
+            all(abs(t.got(e) - t.expected(e)) < 0.05 for e in NUMBERS) and t.got(NUMBERS[3]) != 0
+        ),
         "low-precision": lambda t: all(close(t.got(e), t.expected(e), 2e-3) for e in t.usual),
     },
     picture=draw_threshold,
@@ -193,9 +196,13 @@ def draw_kkt(lasso_cd: Callable[..., Any], axes: Any) -> None:
     axes.legend(frameon=False, ncols=2, loc="upper center", handletextpad=0.1, fontsize="small")
 
 
+def adds_a_weight(trial: Trial) -> bool:
+    return [trial.mark(e)[0] for e in (UNIT_COLUMN, ONE_SWEEP)] == ["(2,)", "(3,)"]
+
+
 def ignores_sweeps(trial: Trial) -> bool:
-    one, many = trial.got(ONE_SWEEP), trial.got(ONE_SWEEP, n_sweeps=30)
-    return one.any() and close(one, many, 1e-9) and close(one, trial.got(ONE_SWEEP, n_sweeps=0))
+    one = trial.got(ONE_SWEEP)
+    return one.any() and all(close(one, trial.got(ONE_SWEEP, n_sweeps=n), 1e-9) for n in (0, 30))
 
 
 def steps_along_gradient(trial: Trial) -> bool:
@@ -204,40 +211,72 @@ def steps_along_gradient(trial: Trial) -> bool:
     return step[0] > 0 and close(step / step[0], 1)
 
 
-def never_reaches_zero(trial: Trial) -> bool:
-    """Under a penalty that should zero everything, the weights hover near 0 instead."""
-    w = trial.got(ALL_ZERO, n_sweeps=31)
-    return (
-        w.all()
-        and np.abs(w).sum() < 0.9 * np.abs(trial.got(ALL_ZERO, alpha=0.0, n_sweeps=31)).sum()
-    )
+def hovers_near_zero(trial: Trial) -> bool:
+    """A penalty that should zero every weight only keeps them small; a huge one throws them out."""
+
+    def size(alpha: float) -> float:
+        return np.abs(trial.got(ALL_ZERO, alpha=alpha, n_sweeps=31)).sum()
+
+    return 0 < size(12.0) < size(1e4) and (steps_along_gradient(trial) or size(12.0) < size(0) / 2)
+
+
+def is_proximal_gradient(trial: Trial) -> bool:
+    if steps_along_gradient(trial):
+        return True
+    never_best = trial.passes(WIDE_COLUMN) and pulls(trial, 1).min() > 1e-4
+    return never_best and not trial.got(ONE_SWEEP, n_sweeps=0).any() and reaches_the_minimum(trial)
 
 
 def starts_elsewhere(trial: Trial) -> bool:
     """With no sweep at all, the start is what comes back."""
     start = trial.got(ONE_SWEEP, n_sweeps=0)
-    moves = not close(start, trial.got(ONE_SWEEP, n_sweeps=30))
-    # Where y is 0, a function that only sweeps once too often stays at 0. So does a fitted start.
-    given = trial.got(ONE_SWEEP, y=np.zeros(5), n_sweeps=0).any()
-    unpenalised = close(start, trial.got(ONE_SWEEP, alpha=12.0, n_sweeps=0), 0.5)
-    return start.any() and moves and (given or unpenalised or reaches_the_minimum(trial))
+    if not start.any() or close(start, trial.got(ONE_SWEEP, n_sweeps=30)):
+        return False
+    # A sweep too many also leaves 0 behind, but not when y is 0 or the penalty is huge.
+    return trial.got(ONE_SWEEP, alpha=1e4, n_sweeps=0).all()
 
 
 def reaches_the_minimum(trial: Trial) -> bool:
-    return close(trial.got(CONVERGED, n_sweeps=100), trial.expected(CONVERGED), 1e-3)
+    return close(trial.got(CONVERGED, n_sweeps=100), trial.expected(CONVERGED), 1e-2)
+
+
+def pulls(trial: Trial, sweeps: int) -> Any:
+    """With no penalty, this is 0 for the column that was visited last."""
+    X, y = NO_PENALTY.inputs["X"], NO_PENALTY.inputs["y"]
+    return np.abs(X.T @ (y - X @ trial.got(NO_PENALTY, n_sweeps=sweeps)))
 
 
 def visits_out_of_order(trial: Trial) -> bool:
-    """With no penalty, the residual is orthogonal to the column that was visited last."""
-    X, y = NO_PENALTY.inputs["X"], NO_PENALTY.inputs["y"]
-    pulls = [np.abs(X.T @ (y - X @ trial.got(NO_PENALTY, n_sweeps=n))) for n in range(1, 7)]
-    return all(pull.min() < 1e-6 for pull in pulls) and any(pull[-1] > 1e-4 for pull in pulls)
+    after = [pulls(trial, sweeps) for sweeps in range(1, 7)]
+    elsewhere = all(pull.min() < 1e-6 for pull in after) and any(pull[-1] > 1e-4 for pull in after)
+    return elsewhere and reaches_the_minimum(trial)
 
 
 def takes_part_steps(trial: Trial) -> bool:
-    share = trial.got(WIDE_COLUMN) / trial.expected(WIDE_COLUMN)
-    settled = trial.got(WIDE_COLUMN, n_sweeps=300)
-    return not close(share, 1) and share.any() and close(settled, trial.expected(WIDE_COLUMN), 0.05)
+    first, right = trial.got(WIDE_COLUMN), trial.expected(WIDE_COLUMN)
+    settles = close(trial.got(WIDE_COLUMN, n_sweeps=200), right, 0.05)
+    return first.any() and not close(first, right, 0.05) and settles
+
+
+def undoes_scaling(trial: Trial, name: str) -> bool:
+    """Whether scaling one input at most scales the weights, which a true lasso's never do."""
+    w, other = trial.got(ONE_SWEEP), trial.got(ONE_SWEEP, **{name: 3 * ONE_SWEEP.inputs[name]})
+    penalised = not close(w, trial.got(ONE_SWEEP, alpha=0.3), 1e-3)
+    return penalised and any(
+        close(w, other * factor) for factor in (1, 3 if name == "X" else 1 / 3)
+    )
+
+
+def spares_one_column(trial: Trial) -> bool:
+    survivors = np.flatnonzero(trial.got(CONVERGED, alpha=1e4, n_sweeps=2)).tolist()
+    return survivors in ([0], [3])
+
+
+def needs_a_square(trial: Trial, example: Example) -> bool:
+    square = {"X": np.array([[1.0, 3], [-1, -3]]), "y": np.array([1.0, 4])}
+    error = trial.raised(example)
+    crashes = error is not None and error.kind in ("ValueError", "IndexError")
+    return crashes and trial.got(example, **square) is not None
 
 
 def stops_too_soon(trial: Trial) -> bool:
@@ -253,14 +292,6 @@ def stops_too_soon(trial: Trial) -> bool:
 def only_whole_numbers(trial: Trial) -> bool:
     w = np.concatenate([trial.got(e) for e in (UNIT_COLUMN, WIDE_COLUMN, ONE_SWEEP, TWO_SWEEPS)])
     return w.any() and np.abs(w).max() < 100 and np.array_equal(w, np.round(w))
-
-
-def has_length(trial: Trial, length: Callable[[int, int], int]) -> bool:
-    """Whether the result's length always follows from the N rows and p columns like this."""
-    return all(
-        trial.mark(e)[0] == str((length(*e.inputs["X"].shape),))
-        for e in (UNIT_COLUMN, ONE_SWEEP, NO_PENALTY)
-    )
 
 
 LASSO_CD = Question(
@@ -281,18 +312,22 @@ LASSO_CD = Question(
         "the column's mean square. Store each new weight at once, so that the next column sees it.",
     ],
     signs={
-        "adds-an-intercept": lambda t: has_length(t, lambda n, p: p + 1),
+        "adds-an-intercept": adds_a_weight,
+        "rows-and-columns": lambda t: needs_a_square(t, ONE_SWEEP),
         "truncated": only_whole_numbers,
-        "subgradient": lambda t: (
-            (steps_along_gradient(t) or not t.got(ALL_ZERO, n_sweeps=0).any())
-            and t.got(ALL_ZERO, n_sweeps=31).all()
-            and (steps_along_gradient(t) or never_reaches_zero(t))
-        ),
-        "proximal-gradient": steps_along_gradient,
-        "ignores-n-sweeps": lambda t: (
-            ignores_sweeps(t) and close(t.got(CONVERGED), t.expected(CONVERGED), 1e-2)
-        ),
+        "subgradient": hovers_near_zero,
+        "proximal-gradient": is_proximal_gradient,
+        "ignores-n-sweeps": ignores_sweeps,
         "nonzero-start": starts_elsewhere,
+        "unpenalised-column": spares_one_column,
+        "rescales-columns": lambda t: undoes_scaling(t, "X"),
+        "rescales-y": lambda t: undoes_scaling(t, "y"),
+        "no-column-norm": lambda t: (
+            t.passes(UNIT_COLUMN) and close(t.got(WIDE_COLUMN), 6 * t.expected(WIDE_COLUMN))
+        ),
+        "counts-updates": lambda t: (
+            np.count_nonzero(t.got(NO_PENALTY)) == 1 and t.got(NO_PENALTY, n_sweeps=60).all()
+        ),
         "out-of-order": visits_out_of_order,
         "default-sweeps": lambda t: (
             t.first_wrong() is DEFAULT_SWEEPS
@@ -307,6 +342,9 @@ LASSO_CD = Question(
         ),
         "stops-too-soon": stops_too_soon,
         "part-steps": takes_part_steps,
+        "later-sweeps": lambda t: (
+            t.passes(ONE_SWEEP, NO_PENALTY) and t.fits(TWO_SWEEPS) and not t.passes(TWO_SWEEPS)
+        ),
     },
     picture=draw_kkt,
 )
@@ -338,6 +376,12 @@ HUGE_PENALTY = ridge("The intercept is free: a huge λ leaves w ≈ 0, b ≈ ȳ.
 WIDE = ridge(
     "With λ > 0 there may be more columns than rows.",
     *([[1, 5, -2, 0.5], [3, 4, -7, 0.1], [8, 9, -3, 0.3]], [2, -1, 7], 0.5),
+)
+ALIKE = ridge(
+    "Columns may be strongly correlated.",
+    *([[1, 11], [2, 19], [3, 31], [5, 49]], [2, 1, 5, 4], 0.0),
+    tolerance=1e-4,
+    final=True,
 )
 TINY_UNITS = ridge(
     "A feature may be in small units.",
@@ -388,8 +432,13 @@ def penalises_intercept(trial: Trial) -> bool:
 
 def iterates_too_little(trial: Trial) -> bool:
     """A direct solve is as good on one example as on another; a fixed number of steps is not."""
-    rough = all(close(weights(trial, e), trial.expected(e)[0], 0.05) for e in (STANDARD, SHIFTED))
+    rough = all(close(weights(trial, e), trial.expected(e)[0], 0.2) for e in (STANDARD, SHIFTED))
     return rough and not np.all(np.abs(weights(trial, HUGE_PENALTY)) < 1e6)
+
+
+def is_off_by_fixed_factors(trial: Trial) -> bool:
+    free, shrunk = (weights(trial, e) / trial.expected(e)[0] for e in (LEAST_SQUARES, SHRUNK))
+    return free.all() and close(free, shrunk) and not close(free, 1, 1e-3)
 
 
 FIT_RIDGE = Question(
@@ -402,6 +451,7 @@ FIT_RIDGE = Question(
         OTHER_UNITS,
         HUGE_PENALTY,
         WIDE,
+        ALIKE,
         TINY_UNITS,
         HUGE_UNITS,
     ],
@@ -416,6 +466,7 @@ FIT_RIDGE = Question(
         "read off what multiplies each xⱼ and what is left over.",
     ],
     signs={
+        "rows-and-columns": lambda t: needs_a_square(t, SHRUNK),
         "gradient-descent": iterates_too_little,
         "standardised-weights": lambda t: (
             weights(t).any() and close(weights(t, OTHER_UNITS), weights(t))
@@ -424,6 +475,7 @@ FIT_RIDGE = Question(
         "no-intercept": lambda t: (
             weights(t).any() and abs(intercept(t)) + abs(intercept(t, STANDARD)) < 1e-9
         ),
+        "not-centred": lambda t: not close(weights(t, X=X_HOMES + 50), weights(t), 1e-3),
         "intercept-is-the-mean": lambda t: weights(t).any() and close(intercept(t), Y_HOMES.mean()),
         "wrong-intercept": lambda t: (
             right_weights(t, SHIFTED, LEAST_SQUARES, SHRUNK) and not t.passes(SHIFTED, SHRUNK)
@@ -433,6 +485,13 @@ FIT_RIDGE = Question(
             and not close(weights(t, TINY_UNITS) * [0.005, 1], weights(t), 1e-3)
         ),
         "not-standardised": lambda t: right_weights(t, LEAST_SQUARES) and not follows_units(t),
+        "wrong-way-back": is_off_by_fixed_factors,
+        "nearly-right": lambda t: (
+            all(close(weights(t, e), t.expected(e)[0], 0.05) for e in (LEAST_SQUARES, SHRUNK))
+            and not right_weights(t, LEAST_SQUARES, ALIKE)
+            and t.fits(WIDE)
+            and close(weights(t, WIDE), t.expected(WIDE)[0], 0.2)
+        ),
         "wrong-shrinkage": lambda t: (
             right_weights(t, LEAST_SQUARES)
             and follows_units(t)

@@ -3,6 +3,10 @@
 from autograder.authoring import Mistake, edited
 
 BASICS, DESCENT, PATH = "01_ridge_and_lasso", "02_coordinate_descent", "03_the_path"
+ROWS_AND_COLUMNS = (
+    "Your function runs only when X is square, so rows and columns are mixed up somewhere. X has "
+    "N rows and p columns: check each size, index, transpose and `axis`."
+)
 
 
 # ---- soft_threshold
@@ -66,6 +70,7 @@ THRESHOLD = [
         *returning("np.sign(z) * (np.abs(z) - t)", "np.sign(z) * np.abs(np.abs(z) - t)"),
         *returning("np.where(z > 0, z - t, z + t)", "np.where(z >= 0, z - t, z + t)"),
         *returning("np.where(z > t, z - t, z + t)", "np.where(z < -t, z + t, z - t)"),
+        *returning("z - t if z > 0 else z + t"),
     ),
     threshold(
         "keeps-small-values",
@@ -113,9 +118,28 @@ THRESHOLD = [
         "The pieces are there but grouped wrongly. Take the size of z first, then subtract t, "
         "then stop at 0, and only then put the sign back.",
         *returning("np.sign(z) * np.maximum(np.abs(z - t), 0.0)"),
-        *returning("np.sign(z) * np.maximum(np.abs(z), 0.0) - t"),
         *returning("np.maximum(np.sign(z) * (np.abs(z) - t), 0.0)"),
+    ),
+    threshold(
+        "always-subtracts",
+        "Your function comes down to z − t for every z. That is right only above t: below −t the "
+        "move toward 0 is upward, and in between the result is 0. Check your brackets.",
+        *returning("np.sign(z) * np.maximum(np.abs(z), 0.0) - t"),
         *returning("np.sign(z - t) * np.maximum(np.abs(z - t), 0.0)"),
+    ),
+    threshold(
+        "ignores-t",
+        "Your results do not depend on t. Is there a fixed number where t should be?",
+        *returning("np.sign(z) * np.maximum(np.abs(z) - 1, 0.0)"),
+    ),
+    threshold(
+        "wrong-amount",
+        "Your function does not take exactly t off the size of z. The amount is the same for "
+        "every z beyond the threshold, and nothing is squared.",
+        *returning("np.sign(z) * np.maximum(np.abs(z) - t**2, 0.0)"),
+        *returning("np.sign(z) * np.sqrt(np.maximum(z**2 - t**2, 0.0))"),
+        *returning("np.where(np.abs(z) > t, z - np.sign(z) * t / 2, 0.0)"),
+        *returning("np.where(np.abs(z) > t, np.sign(z) * t, 0.0)"),
     ),
     threshold(
         "keeps-the-wrong-part",
@@ -211,7 +235,12 @@ THRESHOLD = [
         *returning("np.sign(z) * np.maximum(np.abs(z) - t / 2, 0.0)"),
         *returning("np.sign(z) * np.maximum(np.abs(z) - 2 * t, 0.0)"),
     ),
-    threshold("inexact-zeros", "", *returning("np.sign(z) * np.maximum(np.abs(z) - t, 1e-12)")),
+    threshold(
+        "inexact-zeros",
+        "",
+        *returning("np.sign(z) * np.maximum(np.abs(z) - t, 1e-12)"),
+        *returning("np.sign(z) * np.logaddexp(0, 20 * (np.abs(z) - t)) / 20"),
+    ),
     threshold("rounded", "", *returning(f"np.round({FORMULA}, 4)")),
     threshold("negated", "", *returning("np.sign(z) * np.minimum(t - np.abs(z), 0.0)")),
     threshold("wrong-shape", "", *returning(f"np.atleast_1d({FORMULA})")),
@@ -269,9 +298,7 @@ def lasso_cd(X, y, alpha, n_sweeps=500):
 """
 PROXIMAL = edited(
     GRADIENT,
-    {
-        "w - step * (gradient + alpha * np.sign(w))": "soft_threshold(w - step * gradient, step * alpha)"
-    },
+    {"w - step * (": "soft_threshold(w - step * ", " + alpha * np.sign(w))": ", step * alpha)"},
 )
 
 
@@ -363,7 +390,7 @@ LASSO = [
     lasso(
         "stray-constant",
         "Each update is off by a constant factor. The 2 in the objective's 2N cancels when the "
-        "square is differentiated, so both ρ and the divisor are divided by N and by nothing else.",
+        "square is differentiated, so ρ and the divisor are both divided by N and nothing else.",
         {RHO: "X[:, j] @ partial / (2 * N)"},
         {RHO: "2 * X[:, j] @ partial / N"},
         {SCALE: "(X**2).sum(axis=0) / (2 * N)"},
@@ -433,6 +460,18 @@ LASSO = [
         ADD_WEIGHT | {RHO: "X[:, j] @ r / N + N * scale[j] * w[j]"},
     ),
     lasso(
+        "later-sweeps",
+        "Your first sweep is right and your second is not. What is new in the second is that the "
+        "weights are no longer 0: look at how the old wⱼ enters ρ, and what is carried over.",
+        {PARTIAL: "y - X @ w + X[:, j] * w[j] / 2"},
+    ),
+    lasso(
+        "rows-and-columns",
+        ROWS_AND_COLUMNS,
+        {"N, p = X.shape": "p, N = X.shape"},
+        {RHO: "X[j] @ partial / N"} | {PARTIAL: "y - X @ w + X[j] * w[j]"},
+    ),
+    lasso(
         "adds-to-the-weight",
         "Your first sweep is right, but later ones add the update to the old weight. "
         "The formula gives the new weight itself, not a step.",
@@ -475,8 +514,8 @@ LASSO = [
     lasso(
         "one-sweep-only",
         "You always get the result of a single sweep. Is `return` inside the loop, is w reset, or "
-        "are the loops nested the wrong way? If you stop early, note that `w_old = w` makes no "
-        "copy, so the two never differ.",
+        "are the loops nested the wrong way? If you stop early, check the test: `w_old = w` makes "
+        "no copy, so the two never differ.",
         stopping("np.max(np.abs(w - w_old)) < 1e-6", old="w"),
         {"    return w": "        return w"},
         {SWEEPS + IN_SWEEP + COLUMNS: COLUMNS + IN_SWEEP + SWEEPS},
@@ -495,13 +534,18 @@ LASSO = [
     ),
     lasso(
         "sweep-count",
-        "Your sweeps are right, but there is one too many or one too few. Check the loop's bounds.",
+        "Your sweeps are right, but you return the weights after too many or too few of them. "
+        "Check the loop's bounds, and that you return the latest weights.",
+        {"range(n_sweeps)": "range(n_sweeps // 2)"},
         {"range(n_sweeps)": "range(1, n_sweeps)"},
         {"range(n_sweeps)": "range(n_sweeps + 1)"},
     ),
     lasso(
         "counts-updates",
-        "You count single updates where you should count sweeps. One sweep updates all p weights.",
+        "You mix up single updates and sweeps. One sweep updates each of the p weights once, "
+        "and `n_sweeps` counts sweeps.",
+        {"range(n_sweeps)": "range(n_sweeps * p)"},
+        {"range(n_sweeps)": "range(n_sweeps // p)"},
         {SWEEPS: "for step in range(n_sweeps):", COLUMNS: "for j in [step % p]:"},
     ),
     lasso(
@@ -512,9 +556,9 @@ LASSO = [
         {"range(p)": "range(p - 1)"},
     ),
     lasso(
-        "first-column-unpenalised",
-        "Column 0 escapes the penalty. That is right where column 0 holds ones for an intercept, "
-        "but here there is no intercept and every weight is thresholded.",
+        "unpenalised-column",
+        "The first (or the last) column escapes the penalty. That is right where it holds ones "
+        "for an intercept, but here there is no intercept and every weight is thresholded.",
         *updating("(rho if j == 0 else soft_threshold(rho, alpha)) / scale[j]"),
         *updating("rho if j == 0 else soft_threshold(rho, alpha) / scale[j]"),
         NO_SCALE | {NEW: "rho if j == 0 else soft_threshold(rho, alpha)"},
@@ -595,7 +639,7 @@ LASSO = [
         "at first can become useful as the other weights move, so every sweep visits them all.",
         {
             SWEEPS: "for sweep in range(n_sweeps):",
-            "partial = ": f"if sweep > 0 and w[j] == 0:{IN_COLUMN}    continue{IN_COLUMN}partial = ",
+            "partial =": f"if sweep and w[j] == 0:{IN_COLUMN}    continue{IN_COLUMN}partial =",
         },
         {"range(p)": "np.flatnonzero(np.abs(X.T @ y) / N > alpha)"},
         see="05_paths_are_not_monotone",
@@ -638,9 +682,9 @@ LASSO = [
     ),
     lasso(
         "ignores-n-sweeps",
-        "You reach the minimum, but `n_sweeps` makes no difference to your result. "
-        "The caller decides how many sweeps there are, at most.",
-        {"range(n_sweeps)": "range(50)"},
+        "`n_sweeps` makes no difference to your result. The caller decides how many sweeps there "
+        "are, at most: not a fixed number, and not convergence alone.",
+        {"range(n_sweeps)": "range(10)"},
     ),
     lasso(
         "default-sweeps",
@@ -696,7 +740,7 @@ LASSO = [
     lasso(
         "large-guard",
         "Columns in small units go wrong. A constant that guards your division, or a cut-off for "
-        "small columns, is large enough to change the answer. No column is constant: you need none.",
+        "small columns, is large enough to change the answer. No column is constant, so omit it.",
         *updating("soft_threshold(rho, alpha) / (scale[j] + 1e-3)"),
     ),
     lasso(
@@ -751,6 +795,7 @@ STANDARDISE = "(X - mu) / s"
 SOLVE = "np.linalg.solve(Z.T @ Z + lam * np.eye(p), Z.T @ centred)"
 PENALTY = "lam * np.eye(p)"
 BACK = "w = v / s"
+SVD = "U, d, Vt = np.linalg.svd(Z, full_matrices=False)"
 INTERCEPT = "y.mean() - mu @ w"
 
 UNSCALED = {f"    s = {DEVIATION}\n": "", STANDARDISE: "X - mu", BACK: "w = v"}
@@ -799,7 +844,7 @@ RIDGE = [
     ),
     ridge(
         "not-centred",
-        "You scale the columns but do not subtract their means. Taking ȳ out of y frees the "
+        "You do not subtract each column's own mean from it. Taking ȳ out of y frees the "
         "intercept only if every column has mean 0 as well.",
         {STANDARDISE: "X / s"},
         {STANDARDISE: "X / s"} | MEAN_ONLY,
@@ -813,6 +858,32 @@ RIDGE = [
         {STANDARDISE: "X / s - mu"},
     ),
     ridge(
+        "rows-and-columns",
+        ROWS_AND_COLUMNS,
+        {"np.eye(p)": "np.eye(len(y))"},
+        {DEVIATION: "X.std(axis=1)"},
+    ),
+    ridge(
+        "singular-values",
+        "Your route through the singular values d has the wrong powers. ZᵀZ has eigenvalues d², "
+        "so those are what λ is added to, and Zᵀ brings in one more d.",
+        *(
+            {f"v = {SOLVE}": f"{SVD}\n    v = Vt.T @ ({shrink} * (U.T @ centred))"}
+            for shrink in (
+                "d / (d + lam)",
+                "1 / (d + lam)",
+                "1 / (d**2 + lam)",
+                "d**2 / (d**2 + lam)",
+            )
+        ),
+    ),
+    ridge(
+        "nearly-right",
+        "Your weights are close but not exact, even with λ = 0. Does an iteration stop too soon, "
+        "or is a constant added to λ for safety? One plain linear solve gives the exact answer.",
+        {PENALTY: "(lam + 1e-3) * np.eye(p)"},
+    ),
+    ridge(
         "mixes-x-and-z",
         "One side of your linear system uses the standardised Z and the other the original X. "
         "Both sides are in standard units.",
@@ -824,12 +895,12 @@ RIDGE = [
         "Your intercept is penalised along with the weights: as λ grows it goes to 0, not to ȳ. "
         "A column of ones must be left out of the penalty; centring avoids the column altogether.",
         ONES,
-        {INTERCEPT: "y.sum() / (N + lam) - mu @ w"},
+        {INTERCEPT: "y.sum() / (len(y) + lam) - mu @ w"},
     ),
     ridge(
         "raw-columns-and-penalised-intercept",
         "Two things differ from this assignment. The columns are not standardised, so the units "
-        "matter; and the intercept is penalised with the weights, so a large λ sends it to 0, not ȳ.",
+        "matter; and the intercept is penalised with the weights, so a large λ sends it to 0.",
         RAW_ONES,
     ),
     ridge(
@@ -842,8 +913,8 @@ RIDGE = [
     ),
     ridge(
         "wrong-way-back",
-        "Your solve is right, but the way back to the original units is not. A column that was "
-        "divided by s needs its weight divided by s, once: the product xⱼwⱼ must stay the same.",
+        "Your weights are not converted back to the original units rightly. A column that was "
+        "divided by s needs its weight divided by that s, once, so that xⱼwⱼ stays the same.",
         {BACK: "w = v * s"},
         {BACK: "w = v / s**2"},
         {BACK: "w = v * s"} | MEAN_ONLY,
@@ -926,6 +997,7 @@ RIDGE = [
         "You scale the columns by something else than their standard deviation, such as their "
         "range or their distance from 0. That is a valid recipe, but it gives λ another meaning.",
         {DEVIATION: "np.ptp(X, axis=0)"},
+        {DEVIATION: "np.ptp(X, axis=0)", "X.mean(axis=0)": "X.min(axis=0)"},
         {DEVIATION: "np.abs(X).max(axis=0)"},
         {DEVIATION: "np.linalg.norm(X, axis=0)"},
         {DEVIATION: "np.sqrt((X**2).mean(axis=0))"},
@@ -949,7 +1021,7 @@ RIDGE = [
         "Your fit treats λ as if it were Nλ. That is right when the squared error is averaged over "
         "the rows, or the columns are scaled to length 1. Here it is a plain sum, and the columns "
         "have deviation 1.",
-        {PENALTY: "N * lam * np.eye(p)"},
+        {PENALTY: "len(y) * lam * np.eye(p)"},
     ),
     ridge(
         "lam-doubled",
@@ -960,16 +1032,17 @@ RIDGE = [
     ridge(
         "penalty-factor",
         "",
-        {PENALTY: "lam / N * np.eye(p)"},
+        {PENALTY: "lam / len(y) * np.eye(p)"},
         {PENALTY: "lam / 2 * np.eye(p)"},
-        {PENALTY: "2 * N * lam * np.eye(p)"},
+        {PENALTY: "2 * len(y) * lam * np.eye(p)"},
     ),
     ridge(
         "lam-power",
-        "Your fit uses the square or the square root of λ. It enters the system as it is. "
+        "Your fit uses the square, root or reciprocal of λ. It enters the system as it is. "
         "(Extra rows for least squares do hold √λ, because least squares then squares them.)",
         {PENALTY: "lam**2 * np.eye(p)"},
         {PENALTY: "np.sqrt(lam) * np.eye(p)"},
+        {PENALTY: "np.eye(p) / (lam + 1e-12)"},
     ),
     ridge(
         "lam-everywhere",
@@ -1001,9 +1074,9 @@ RIDGE = [
         "You fit each column as if the others were not there, or shrink least squares by one "
         "factor. That is right only for uncorrelated columns. Solve the whole linear system; "
         "note that `*` and `/` work entry by entry.",
-        {SOLVE: "Z.T @ centred / (N + lam)"},
+        {SOLVE: "Z.T @ centred / (len(y) + lam)"},
         {SOLVE: "np.linalg.lstsq(Z, centred, rcond=None)[0] / (1 + lam)"},
-        {SOLVE: "np.linalg.lstsq(Z, centred, rcond=None)[0] * N / (N + lam)"},
+        {SOLVE: "np.linalg.lstsq(Z, centred, rcond=None)[0] * len(y) / (len(y) + lam)"},
     ),
     ridge(
         "not-a-solve",
@@ -1017,8 +1090,9 @@ RIDGE = [
         "one-side-averaged",
         "One side of your linear system is divided by N and the other is not, as when ZᵀZ is "
         "replaced by a correlation matrix. Here neither side is.",
-        {"Z.T @ Z": "Z.T @ Z / N"},
-        {"Z.T @ centred": "Z.T @ centred / N"},
+        {"Z.T @ Z": "Z.T @ Z / len(y)"},
+        {"Z.T @ Z": "Z.T @ Z / (len(y) - 1)"},
+        {"Z.T @ centred": "Z.T @ centred / len(y)"},
     ),
     ridge(
         "rescales-y",
@@ -1028,9 +1102,9 @@ RIDGE = [
     ridge(
         "gradient-descent",
         "Your fit is roughly right for a small λ but blows up for a large one, as gradient descent "
-        "with a fixed step does. Ridge needs no iteration: one linear solve gives the exact answer.",
+        "with a fixed step does. Ridge needs no iteration: one linear solve is exact.",
         {
-            f"v = {SOLVE}": "v = np.zeros(p)\n    for _ in range(300):\n"
+            f"v = {SOLVE}": "v = np.zeros(p)\n    for _ in range(150):\n"
             "        v -= 0.01 * (Z.T @ (Z @ v - centred) + lam * v)"
         },
     ),

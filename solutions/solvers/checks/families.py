@@ -75,17 +75,15 @@ def distortion(trial: Trial) -> str | None:
 
 def misfit(trial: Trial) -> str | None:
     """The id for results whose form is wrong beyond any rearranging."""
-    for example in trial.usual:
-        if example.probe or trial.raised(example) or trial.fits(example):
-            continue
-        parts, wanted = trial.parts(example), trial.wanted[example]
-        if trial.outcome(example).value is None:
-            return "returns-nothing"
-        if len(parts) != len(wanted):
-            return "wrong-results"
-        if not any(isinstance(part, str) for part in parts + wanted):
-            return "wrong-shape"
-    return None
+    odd = [e for e in trial.usual if not (e.probe or trial.raised(e) or trial.fits(e))]
+    if any(trial.outcome(e).value is None for e in odd):
+        return "returns-nothing"
+    if any(len(trial.parts(e)) != len(trial.wanted[e]) for e in odd):
+        return "wrong-results"
+    numeric = [
+        all(isinstance(x, np.ndarray) for x in trial.parts(e) + trial.wanted[e]) for e in odd
+    ]
+    return "wrong-shape" if any(numeric) else None
 
 
 def fields(trial: Trial) -> dict[str, str]:

@@ -7,8 +7,10 @@ from fractions import Fraction
 
 import numpy as np
 
+from .known import SLACK
 from .question import Example
 from .trial import Trial
+from .values import distance
 
 # How a factor may depend on the N rows and p columns of the first input.
 GROWTHS: dict[str, Callable[[int, int], float]] = {
@@ -68,6 +70,15 @@ def undone(trial: Trial, factor: Factor) -> Trial:
     )
 
 
+def could_be_scaled(trial: Trial) -> bool:
+    """A wrong factor shows plainly in the very first example that the penalty bears on."""
+    for example in trial.usual:
+        right = trial.right[example]
+        if np.any(example.inputs.get(trial.question.penalty, 0)) and any(right[1:]):
+            return trial.fits(example) and distance(trial.mark(example), right) > SLACK
+    return False
+
+
 def find_factor(trial: Trial) -> Factor | None:
     """The factor whose cancelling makes every example right."""
     name = trial.question.penalty
@@ -78,8 +89,7 @@ def find_factor(trial: Trial) -> Factor | None:
     # A result of all zeros is right for a whole range of penalties, so it pins down no factor.
     example = next((e for e in wrong if any(trial.right[e][1:])), None)
     size = _solve(trial, example) if example else None
-    # A factor next to 1 is some other small error, which a nudge of the penalty happens to hide.
-    if example is None or size is None or math.isclose(size, 1, rel_tol=1e-3):
+    if example is None or size is None:
         return None
     others = sorted(required, key=lambda e: (e not in wrong, e is example))
     for growth in GROWTHS:

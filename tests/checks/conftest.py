@@ -1,0 +1,78 @@
+"""A tiny assignment on another subject, so that the checks are tested apart from the lasso."""
+
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from autograder.authoring.guide import load_guide
+from autograder.authoring.recording import record, write_checks
+from autograder.checks.diagnosis import Diagnosis
+from autograder.checks.matching import diagnose
+
+EXAMPLES = """
+import numpy as np
+from checks import Example, Question
+
+def damped(holds, x, k, **options):
+    return Example(holds, {"x": np.array(x), "k": k}, exact_zeros=True, **options)
+
+SMALL = damped("Two values.", [1.5, 4.0], 1.0)
+FORBIDDEN = ["scipy"]
+QUESTIONS = [
+    Question("total", [Example("Adds up.", {"x": [1.5, 2.0]})], hints=["<b>One</b>", "Two"]),
+    Question(
+        "damp",
+        [
+            SMALL,
+            damped("Zero stays.", [0.0, -2.5, 7.0], 0.5),
+            damped("Five values.", [3.0, 1, 4, 1, 5], 2.0),
+            damped("Only a probe.", [9.0], -1.0, probe=True),
+        ],
+        needs=["total"],
+        returns="(damped, total)",
+        penalty="k",
+        signs={"too-large": lambda trial: trial.got(SMALL)[1] > 100},
+        picture=lambda damp, axes: axes.plot(damp(np.arange(3.0), 1.0)[0]),
+    ),
+    Question("shout", [Example("Capitals.", {"word": "ab"}), Example("Empty.", {"word": ""})]),
+]
+"""
+MISTAKES = """
+from autograder.authoring import Mistake
+
+MISTAKES = [
+    Mistake("damp", "minus", "k is added.", "02_signs", [{"(2 + k)": "(2.25 - k)"}]),
+    Mistake("damp", "too-large", "Far too large.", "", [{"total(x)": "total(x) + 500"}]),
+    Mistake("damp", "changes-inputs", "Hands off {changed}.", "01", [{"x /": "x.fill(0) or x /"}]),
+    Mistake("shout", "whispers", "Too quiet.", "", ["def shout(word): return word"]),
+]
+"""
+
+
+class Toy:
+    setup = "import numpy as np"
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.reference = {
+            "total": "def total(x):\n    return sum(x)",
+            "damp": "def damp(x, k):\n    return x / (2 + k), total(x)",
+            "shout": "def shout(word):\n    return word.upper()",
+        }
+        (folder / "examples.py").write_text(EXAMPLES)
+        (folder / "mistakes.py").write_text(MISTAKES)
+        self.questions = load_guide(folder).questions
+        self.recorded = self.record()
+        write_checks(folder, self.recorded)
+
+    def record(self) -> dict[str, Any]:
+        return record(self.folder, self.reference, self.setup)
+
+    def diagnose(self, function: Any, name: str = "damp") -> Diagnosis:
+        return diagnose(self.questions[name], self.recorded[name], function)
+
+
+@pytest.fixture
+def toy(tmp_path: Path) -> Toy:
+    return Toy(tmp_path)

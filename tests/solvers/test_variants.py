@@ -1,0 +1,139 @@
+"""Right solutions earn everything; wrong ones lose points and get their own name."""
+
+import json
+
+import numpy as np
+import pytest
+
+from autograder.authoring.variants import load_alternatives, load_mistakes
+from autograder.checks.matching import diagnose
+
+FUNCTIONS = ["soft_threshold", "lasso_cd", "fit_ridge"]
+
+
+@pytest.mark.parametrize("function", FUNCTIONS)
+def test_right_solutions_pass_every_test_and_every_example(solvers, function):
+    right = load_alternatives(solvers.folder, solvers.reference)
+    codes = {v.id: v.code for v in right if v.function == function} | {"master": ""}
+    assert len(codes) > 10
+    for name, code in codes.items():
+        assert list(solvers.failures(function, code)) == [], name
+        assert solvers.diagnose(function, code).state == "passed", name
+
+
+def test_lasso_is_right_on_top_of_every_right_threshold(solvers):
+    for variant in load_alternatives(solvers.folder, solvers.reference):
+        if variant.function == "soft_threshold":
+            assert list(solvers.failures("lasso_cd", variant.code)) == [], variant.id
+
+
+@pytest.mark.parametrize("function", FUNCTIONS)
+def test_each_mistake_loses_points_and_is_named(solvers, function):
+    wrong = [v for v in load_mistakes(solvers.folder, solvers.reference) if v.function == function]
+    assert len(wrong) > 50
+    for variant in wrong:
+        assert next(solvers.failures(function, variant.code), None), variant.code
+        (found,) = solvers.diagnose(function, variant.code).mistakes
+        assert found.id == variant.id, variant.code
+        assert found.lecture and "{" not in found.message
+
+
+@pytest.mark.parametrize("function", FUNCTIONS)
+def test_each_sign_names_its_mistake_with_no_recorded_outputs(solvers, function):
+    question, bare = solvers.questions[function], solvers.recorded[function] | {"known": []}
+    named = {
+        variant.id
+        for variant in load_mistakes(solvers.folder, solvers.reference)
+        if variant.function == function and variant.id in question.signs
+        for found in diagnose(question, bare, solvers.names(variant.code)[function]).mistakes
+        if found.id == variant.id
+    }
+    assert named == set(question.signs)
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize(
+    ("old", "new", "mistake"),
+    [
+        ("np.zeros(p)", "np.random.default_rng({seed}).normal(size=p)", "nonzero-start"),
+        ("range(p)", "np.random.default_rng([{seed}, _]).permutation(p)", "out-of-order"),
+        ("(rho, alpha)", "(rho, alpha * 0.3 * 1.7**{seed} / N**0.5)", "penalty-factor"),
+    ],
+)
+def test_mistakes_that_vary_are_named_whatever_their_numbers(solvers, old, new, mistake, seed):
+    code = solvers.reference["lasso_cd"].replace(old, new.format(seed=seed))
+    assert [found.id for found in solvers.diagnose("lasso_cd", code).mistakes] == [mistake]
+
+
+def test_two_slips_are_both_named(solvers):
+    code = solvers.reference["lasso_cd"].replace("alpha) / scale[j]", "alpha / N)")
+    norm, factor = solvers.diagnose("lasso_cd", code).mistakes
+    assert norm.id == "no-column-norm"
+    assert "alpha / N" in factor.message
+
+
+@pytest.mark.parametrize("fallback", [0.0, 1.0, np.nan])
+@pytest.mark.parametrize("function", FUNCTIONS)
+def test_memorising_the_public_examples_earns_nothing(solvers, function, fallback):
+    code = f"""
+right = {function}
+public = {[repr(list(e.inputs.values())) for e in solvers.questions[function].examples]}
+def {function}(*args, **options):
+    answer = right(*args, **options)
+    if repr([*args, *options.values()]) in public:
+        return answer
+    filled = lambda part: np.full(np.shape(part), float("{fallback}"))
+    return tuple(map(filled, answer)) if isinstance(answer, tuple) else filled(answer)
+"""
+    assert solvers.diagnose(function, code).state == "passed"
+    assert list(solvers.failures(function, code)) == list(solvers.tests[function])
+
+
+@pytest.mark.parametrize(
+    ("function", "old", "new", "lost"),
+    [
+        ("lasso_cd", "return w", "return w[:, None]", ["lasso_shape"]),
+        ("lasso_cd", "=500", "=499", ["lasso_default_sweeps"]),
+        ("fit_ridge", "return w, b", "return w[:, None], b", ["ridge_any_shape"]),
+    ],
+)
+def test_a_small_slip_costs_one_test(solvers, function, old, new, lost):
+    assert list(solvers.failures(function, solvers.reference[function].replace(old, new))) == lost
+
+
+def test_hidden_tests_neither_use_nor_disturb_the_students_names(solvers):
+    for function, cells in solvers.tests.items():
+        names = dict.fromkeys(["np", "abs", "max", "len", "range", "sum", "X", "w", "rng"])
+        names[function] = solvers.names()[function]
+        before = dict(names)
+        for cell in cells.values():
+            exec(cell, names)
+        assert {name: names[name] for name in names if name != "__builtins__"} == before
+
+
+def test_nothing_public_holds_a_line_of_a_solution(solvers):
+    given = [text for cell, text in solvers.cells.items() if "### BEGIN" not in text]
+    public = [*given, (solvers.folder / "examples.py").read_text(), json.dumps(solvers.recorded)]
+    lines = [line.strip() for code in solvers.reference.values() for line in code.splitlines()[2:]]
+    telling = [line for line in lines if len(line) > 22]
+    assert len(telling) > 6
+    assert [line for line in telling if line in "\n".join(public)] == []
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("function", FUNCTIONS)
+def test_the_signs_survive_results_that_turn_to_junk(solvers, function, seed):
+    rng, right = np.random.default_rng(seed), solvers.names()[function]
+    junk = [None, "text", np.nan, np.inf, 1e308, 0.0, [], [[1.0], 2], 10**400]
+
+    def spoiled(part):
+        pick = junk[rng.integers(len(junk))]
+        return part + pick if isinstance(pick, float) else pick
+
+    def erratic(*args, **options):
+        answer = right(*args, **options)
+        if rng.random() < 0.6:
+            return answer
+        return tuple(map(spoiled, answer)) if isinstance(answer, tuple) else spoiled(answer)
+
+    assert solvers.diagnose(function, erratic).state == "failed"
