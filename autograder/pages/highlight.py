@@ -16,7 +16,9 @@ DEEPEST_INDENT = 4  # levels that the style sheet tells apart
 # One line, or the several that a triple-quoted string spans.
 PIECE = re.compile(r"""((?:#[^\n]*|\"{3}.*?\"{3}|'{3}.*?'{3}|[^\n])*)\n""", re.DOTALL)
 DOCSTRING = re.compile(
-    r'(?P<opening>:\n[ \t]+r?""")\s*+(?P<summary>(?:(?!""")[^\n])*+)\n(?:(?!""").)*+"""', re.DOTALL
+    r'(?P<opening>:(?: *+#[^\n]*+)?\n[ \t]+r?""")\s*+'
+    r'(?P<summary>(?:(?!""")[^\n])*+)\n(?:(?!""").)*+"""',
+    re.DOTALL,
 )
 CSS_CLASSES = {
     "Token.Keyword": "keyword",

@@ -126,10 +126,15 @@ def test_a_written_answer_stays_as_typed():
 
 def test_a_blank_answer_is_said_to_be_blank():
     shown = page(student(written=[Written("why", "", "YOUR ANSWER HERE", 2, blank=True)]))
-    assert read(shown, ".written .beside") == ["Not answered."]
+    assert read(shown, ".essay") == ["Not answered."]
 
 
 def test_importing_the_pages_loads_nothing_slow():
     code = "import sys, autograder.pages.feedback, autograder.pages.report; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"pygments", "jinja2", "mistune", "latex2mathml"}.isdisjoint(loaded)
+
+
+def test_a_task_has_no_empty_answer_box():
+    shown = page(student(written=[Written("why", "Tidy your plots.", "", 2, blank=False)]))
+    assert read(shown, ".essay") == ["Tidy your plots."]

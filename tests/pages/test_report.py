@@ -130,9 +130,9 @@ def test_a_long_class_list_is_folded_and_whole(report):
     ]
 
 
-@pytest.mark.parametrize("full", [0, 1, 9.5, 12, 13, 100, 1000])
+@pytest.mark.parametrize("full", [0, 1, 9.5, 13, 14, 25, 100, 1000])
 def test_histogram_holds_every_score_in_few_bars(full):
     bars = histogram([0, full / 3, full * 0.999, full, full + 2], full)
-    assert len(bars) <= 13
+    assert len(bars) <= 14
     assert sum(bar.students for bar in bars) == 5
     assert (bars[-1].start, bars[-1].students) == (full, 2 if full else 5)

@@ -75,7 +75,7 @@ def test_broken_code_keeps_every_character(colour):
         assert shown.text == code + "\n"
 
 
-@pytest.mark.parametrize("unit", [" ", '"""', ':\n """', "match ", "a.", "1", "f'{"])
+@pytest.mark.parametrize("unit", [" ", '"""', ':\n """', "match ", "a.", ":#", "1", "f'{"])
 def test_odd_code_is_shown_quickly(unit):
     start = time.process_time()
     highlight("x" + unit * 100_000)
