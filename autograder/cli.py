@@ -15,6 +15,8 @@ def main() -> int:
     # Each core gets a judge of its own, and a forked process must not inherit busy threads.
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
     try:
+        if "jobs" in options:
+            options["sandbox"] = _sandbox(name, options.pop("no_sandbox", False))
         if name != "init":
             from autograder.course import Course
 
@@ -27,6 +29,16 @@ def main() -> int:
         print("\nStopped. The same command carries on from here.", file=sys.stderr)
         return 130
     return 0
+
+
+def _sandbox(command: str, no_sandbox: bool) -> str:
+    """Only `grade` runs students' code. The other commands run the instructor's own."""
+    from autograder.run.sandbox import landlock_problem
+
+    if not hasattr(os, "fork"):
+        raise CourseError("Grading does not run on Windows itself. Run it in WSL 2.")
+    trusted = no_sandbox or (command != "grade" and landlock_problem())
+    return "none" if trusted else "landlock"
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -49,14 +61,6 @@ def _parser() -> argparse.ArgumentParser:
     engine.add_argument(
         "--jobs", type=_count, default=_cores(), metavar="N", help="cores to use (default: all)"
     )
-    engine.add_argument(
-        "--no-sandbox",
-        dest="sandbox",
-        action="store_const",
-        const="none",
-        default="landlock",
-        help="run the code unconfined; only for work that you trust",
-    )
 
     command("demo", "grade a made-up class, leaving real grades alone", any_, engine)
     command("init", "write a fresh course folder").add_argument("folder", metavar="DIR", type=Path)
@@ -68,6 +72,9 @@ def _parser() -> argparse.ArgumentParser:
         "path", metavar="PATH", type=Path, help="an LMS zip, a folder, or one notebook"
     )
     grade.add_argument("--json", dest="json_only", action="store_true", help="print only JSON")
+    grade.add_argument(
+        "--no-sandbox", action="store_true", help="run unconfined; only for work that you trust"
+    )
 
     mark = command("mark", "open nbgrader's formgrader, to mark written answers", any_)
     mark.add_argument("--port", type=_count, default=8888, help="if taken, a nearby one is used")

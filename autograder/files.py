@@ -31,3 +31,8 @@ def digest(*parts: str | Path) -> str:
         if isinstance(part, Path):
             total.update(hashlib.sha256(part.read_bytes()).digest())
     return total.hexdigest()
+
+
+def printable(text: str) -> str:
+    """A file's name must not send commands to the terminal."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)

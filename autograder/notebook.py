@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 MAX_CELLS = 5_000
-MAX_CODE_CHARACTERS = 2_000_000
+MAX_CODE_CHARACTERS = 1_000_000
 
 
 class Unreadable(Exception):

@@ -34,14 +34,12 @@ def configure(config: Any, root: Path) -> None:
     )
     # nbgrader gives no points for a cell that writes to stderr, as a warning does.
     config.IgnorePattern.update(enabled=True, pattern="(?s).")
-    config.Validator.update(
-        validate_all=True,
-        preprocessors=[
-            preprocessors.ClearOutput,
-            preprocessors.Execute,
-            preprocessors.IgnorePattern,
-        ],
-    )
+    # The visible checks are not graded cells. `validate` cannot filter output, so stop warnings.
+    config.Validator.validate_all = True
+    config.Execute.extra_arguments = [
+        "--HistoryManager.hist_file=:memory:",
+        "--IPKernelApp.exec_lines=__import__('warnings').simplefilter('ignore')",
+    ]
     config.GenerateFeedback.preprocessors = [
         preprocessors.GetGrades,
         preprocessors.ClearHiddenTests,

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import sys
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import cached_property
@@ -91,7 +92,7 @@ class Assignment:
 def fingerprint(course: Course, name: str) -> str:
     files = files_in(course.source(name), CLUTTER) + files_in(PACKAGE, CLUTTER)
     files += course.root.glob(NBGRADER_CONFIG)
-    return digest(version("numpy"), *files)
+    return digest(sys.version, version("numpy"), *files)
 
 
 def load_assignment(course: Course, name: str) -> Assignment:

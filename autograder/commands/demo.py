@@ -4,10 +4,11 @@ import shutil
 from dataclasses import replace
 
 from autograder.assignment.load import load_assignment
-from autograder.commands.grade import grade_class, summary
+from autograder.commands.grade import summary
 from autograder.course import Course
 from autograder.demo.students import make_class
 from autograder.errors import CourseError
+from autograder.grading import grade_class
 from autograder.run.sandbox import Mode
 
 CLASS_SIZE = 30

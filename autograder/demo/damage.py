@@ -15,7 +15,7 @@ SCRATCH = [
     "from google.colab import drive\ndrive.mount('/content/drive')",
     "for i in range(10**9):\n    print(i)",
     "big = [0] * 10**12",
-    "this is not Python",
+    "Ask about this in class!",
 ]
 
 

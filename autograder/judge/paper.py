@@ -18,6 +18,8 @@ from autograder.recover.program import Program, program_for
 from autograder.result import Answer, Score
 from autograder.syntax.dependencies import closure
 
+SCRATCH = ("action", "constant")
+
 
 @dataclass(frozen=True)
 class Rubric:
@@ -47,7 +49,7 @@ class Attempt:
 
     program: Program
     outcomes: list[Outcome]
-    namespace: dict[str, Any]
+    namespace: dict[str, Any]  # as the tests left it
 
     @property
     def points(self) -> float:
@@ -74,7 +76,9 @@ class Paper:
         self.notes = layout.notes() + self.code.notes
         self.concerns: list[str] = []
         self._wrong: set[str] = set()
+        # One dict, since the tests' own functions keep it as their globals.
         self._namespace = fresh_namespace()
+        self._settled = dict(self._namespace)
         self.marked = [self._mark(group) for group in rubric.groups]
         self.notes += self._notes_on_code()
         # What a student reads must come from a child that never saw a hidden input.
@@ -95,7 +99,7 @@ class Paper:
         if marked.lost_points:
             self._wrong.add(group.subject)
             self._try_right_helpers(marked)
-        self._namespace = marked.best.namespace
+        self._settled = marked.best.namespace
         self.notes += marked.best.program.notes
         for limit in dict.fromkeys(o.limit for o in marked.best.outcomes if o.limit):
             marked.remarks.append(f"`{group.subject}` {remarks.limit_hit(limit, self._limits)}.")
@@ -133,20 +137,23 @@ class Paper:
             marked.best = helped
 
     def _attempt(self, group: Group, program: Program, helpers: StandIns | None = None) -> Attempt:
-        namespace = dict(self._namespace)
+        self._namespace.clear()
+        self._namespace.update(self._settled)
         self._student.use(program, helpers or StandIns())
-        outcomes = run_group(group, self._student, namespace, self._limits.seconds)
+        outcomes = run_group(group, self._student, self._namespace, self._limits.seconds)
         if borrowed := self._borrowed(program):
             self.concerns.append(
                 f"`{group.subject}` uses {remarks.listed(borrowed)}, which the rules do not allow."
             )
-        return Attempt(program, outcomes, namespace)
+        return Attempt(program, outcomes, dict(self._namespace))
 
     def _borrowed(self, program: Program) -> set[str]:
         """Ready-made solvers that the answer imports, openly or not. Scratch work may."""
         forbidden = self._rubric.guide.forbidden
         openly = {module for placed in program.core for module in placed.statement.modules}
-        anywhere = {module for placed in self.code.running for module in placed.statement.modules}
+        anywhere = {
+            module for placed in self._student.loaded for module in placed.statement.modules
+        }
         unseen = set() if anywhere.intersection(forbidden) else self._student.imported(forbidden)
         return openly.intersection(forbidden) | unseen
 
@@ -171,6 +178,10 @@ class Paper:
             "the rest was graded without it."
             for placed, limit in self._student.fatal.items()
         ]
+        notes += [
+            f"Code in cell {cell + 1} raised an error; the rest was still run."
+            for cell in sorted({p.cell for p in self._student.raising if not p.given})
+        ]
         used = {placed for marked in self.marked for placed in marked.best.program.steps}
         for marked in self.marked:
             name = marked.group.subject
@@ -183,7 +194,7 @@ class Paper:
         idle = {
             placed.cell + 1
             for placed in self.code.running
-            if not placed.given and placed not in used and placed.statement.kind == "action"
+            if not placed.given and placed not in used and placed.statement.kind in SCRATCH
         }
         if idle:
             shown = ", ".join(map(str, sorted(idle)[:10])) + ", …" * (len(idle) > 10)

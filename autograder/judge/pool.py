@@ -28,6 +28,7 @@ from autograder.run.launcher import Confinement
 from autograder.run.sandbox import MEGABYTE, Mode, landlock_problem
 
 JUDGE_MEMORY_MB = 4096
+JUDGE_TESTS_WORTH = 12  # of its own processor time for one submission; then the system ends it
 
 _grader: Grader
 _then: Callable[[str, Verdict], None] | None
@@ -123,6 +124,8 @@ def _end_with_parent() -> None:
 
 
 def _grade(job: Job) -> Done:
+    # Reading a notebook that is built to be slow to parse must not hold up the class.
+    signal.setitimer(signal.ITIMER_PROF, JUDGE_TESTS_WORTH * _grader.launcher.limits.seconds)
     try:
         verdict = _grader.grade(job.files)
         if _then:
@@ -130,6 +133,8 @@ def _grade(job: Job) -> Done:
         return Done(job.name, verdict.result, verdict.faults)
     except Exception:
         return _failure(job, traceback.format_exc())
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 def _failure(job: Job, cause: str) -> Done:

@@ -37,15 +37,16 @@ class Student:
         self._child: Connection | None = None
         self._program = Program((), (), frozenset(), ())
         self._stand_ins = StandIns()
-        self._loaded: set[Placed] = set()
+        self.loaded: set[Placed] = set()
         self._slow: set[str] = set()
         self._allowance = Allowance(0)
         self.fatal: dict[Placed, str] = {}  # statements left out, and the limit that each hit
-        self.load_errors: dict[Placed, Raised] = {}
+        self.raising: set[Placed] = set()
+        self.load_errors: dict[Placed, Raised] = {}  # in the present child only
 
     def use(self, program: Program, stand_ins: StandIns) -> None:
         """Carry on in the same child if the program only adds to what it has run."""
-        extra = self._loaded.difference(program.steps)
+        extra = self.loaded.difference(program.steps)
         if stand_ins != self._stand_ins or any(p.statement.writes & program.names for p in extra):
             self.forget()
         self._program, self._stand_ins = program, stand_ins
@@ -55,7 +56,7 @@ class Student:
         if self._child:
             self._child.close()
         self._child = None
-        self._loaded, self.load_errors = set(), {}
+        self.loaded, self.load_errors = set(), {}
 
     def begin(self) -> None:
         """Get ready for one test, with a new allowance of time."""
@@ -119,9 +120,7 @@ class Student:
         while True:
             if not (self._child and self._child.alive):
                 self._start()
-            steps = [
-                p for p in self._program.steps if p not in self._loaded and p not in self.fatal
-            ]
+            steps = [p for p in self._program.steps if p not in self.loaded and p not in self.fatal]
             if len(self.fatal) >= MAX_FATAL_STATEMENTS:
                 steps = [placed for placed in steps if placed.statement.kind != "action"]
             if self._run_all(steps) or len(self.fatal) >= 2 * MAX_FATAL_STATEMENTS:
@@ -146,7 +145,7 @@ class Student:
                 # Slow scratch work must not use up the time of the code that is graded.
                 essential = placed in self._program.core and len(self.fatal) < MAX_FATAL_STATEMENTS
                 share = SECOND_CHANCE if any(p in self._program.core for p in self.fatal) else 1
-                self._loaded.add(placed)
+                self.loaded.add(placed)
                 self.load_errors.pop(placed, None)
                 try:
                     allowance = Allowance(seconds * share) if essential else shared
@@ -159,6 +158,7 @@ class Student:
                     too_early += [placed] if isinstance(error, NameError) else []
             # A cell that was moved above what it needs gets another go.
             steps = too_early if len(too_early) < len(steps) else []
+        self.raising.update(self.load_errors)
         return True
 
 

@@ -1,0 +1,130 @@
+"""The pipeline for one class: collect, judge what has changed, record, publish."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from autograder.assignment.load import Assignment, load_assignment
+from autograder.collect import collect
+from autograder.course import Course
+from autograder.files import digest, printable
+from autograder.publish import publish
+from autograder.record.gradebook import Entry, Gradebook
+from autograder.result import Result
+from autograder.run.sandbox import Mode
+from autograder.standing import Standing
+from autograder.submission import Submission
+
+COMMIT_SECONDS = 0.5
+MAX_LISTED = 20
+
+
+def grade_class(
+    course: Course, assignment: str, path: Path, jobs: int, sandbox: Mode
+) -> list[Standing]:
+    """The standings of the students in `path`."""
+    course.source(assignment)
+    with course.locked():
+        collection = collect(course, assignment, path)
+        loaded = load_assignment(course, assignment)
+        _record_class(course, loaded, collection.submissions, jobs, sandbox, path)
+        standings = publish(course, assignment, collection.set_aside)
+    if collection.set_aside:
+        count, report = len(collection.set_aside), course.shown(course.report(assignment))
+        print(f"Files not graded: {count}. {report} lists them all.", file=sys.stderr)
+        for file, reason in collection.set_aside[:MAX_LISTED]:
+            print(f"  {printable(file)}: {printable(reason)}", file=sys.stderr)
+    for warning in collection.warnings:
+        print(printable(warning), file=sys.stderr)
+    present = {submission.student for submission in collection.submissions}
+    return [standing for standing in standings if standing.student in present]
+
+
+def _record_class(
+    course: Course,
+    assignment: Assignment,
+    submissions: list[Submission],
+    jobs: int,
+    sandbox: Mode,
+    path: Path,
+) -> None:
+    settings = course.settings
+    rules = digest(assignment.fingerprint, repr((settings.limits, settings.charge_once, sandbox)))
+    entries, saved = {}, set()
+    if course.gradebook.exists():
+        with Gradebook.open(course, assignment.name) as book:
+            entries, saved = book.entries(), book.checksums()
+    # Students graded earlier are held to the same tests as those in this download.
+    everyone = {student: entry.submission for student, entry in entries.items()}
+    everyone |= {submission.student: submission for submission in submissions}
+    work = {
+        student: digest(*submission.files)
+        for student, submission in everyone.items()
+        if all(file.is_file() for file in submission.files)
+    }
+    current = saved == assignment.checksums
+    stale = [
+        student
+        for student, files in work.items()
+        if not (entry := entries.get(student))
+        or (entry.graded_with, entry.files) != (rules, files)
+        or entry.result.status == "grader_error"
+        or not (current and course.autograded(student, assignment.name).is_dir())
+    ]
+    results = _judge(course, assignment, [everyone[s] for s in stale], jobs, sandbox, path)
+    if not current:
+        from autograder.record.schema import save_assignment
+
+        save_assignment(course, assignment)
+    with Gradebook.open(course, assignment.name) as book:
+        for student in work.keys() - set(stale):
+            if entries[student].submission != everyone[student]:  # a new time or name
+                book.save(replace(entries[student], submission=everyone[student]), entries[student])
+        book.commit()
+        # Results are saved in short bursts, so that formgrader is never locked out for long.
+        ready, last_commit = [], time.monotonic()
+        for done, (student, result) in enumerate(results, 1):
+            ready.append(Entry(everyone[student], result, rules, work[student]))
+            if done == len(stale) or time.monotonic() - last_commit > COMMIT_SECONDS:
+                for entry in ready:
+                    book.save(entry, entries.get(entry.submission.student))
+                book.commit()
+                ready, last_commit = [], time.monotonic()
+
+
+def _judge(
+    course: Course,
+    assignment: Assignment,
+    submissions: list[Submission],
+    jobs: int,
+    sandbox: Mode,
+    path: Path,
+) -> Iterator[tuple[str, Result]]:
+    """Refuses at once if the assignment is unsound; grades only as the results are asked for."""
+    if not submissions:
+        return iter([])
+    # An unchanged class needs none of these.
+    from tqdm import tqdm
+
+    from autograder.judge.pool import Job, grade_all, make_grader
+    from autograder.judge.proof import require_sound
+    from autograder.record.autograded import write_autograded
+
+    grader = make_grader(course, assignment, sandbox, path)
+    require_sound(grader)
+
+    def results() -> Iterator[tuple[str, Result]]:
+        queue = [Job(submission.student, submission.files) for submission in submissions]
+        graded = grade_all(grader, queue, jobs, partial(write_autograded, course, assignment))
+        tqdm.monitor_interval = 0  # no thread may be running when the judges are forked
+        with closing(graded):
+            for done in tqdm(graded, "Grading", len(queue), unit=" students", disable=None):
+                if done.result.status == "grader_error":
+                    tqdm.write(f"{printable(done.name)}: {done.faults['grader']}", sys.stderr)
+                yield done.name, done.result
+
+    return results()
