@@ -22,7 +22,7 @@ class Solvers:
     folder = Path(__file__).parents[2] / "solutions" / "solvers"
 
     def __init__(self) -> None:
-        cells = json.loads((self.folder / "solvers.ipynb").read_bytes())["cells"]
+        cells = json.loads((self.folder / f"{self.folder.name}.ipynb").read_bytes())["cells"]
         self.cells = {cell["id"]: "".join(cell["source"]) for cell in cells}
         self.reference: dict[str, str] = {}
         self.tests: dict[str, dict[str, Any]] = {}
