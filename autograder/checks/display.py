@@ -19,7 +19,7 @@ LOOKS = {
     "waiting": ("…", "#c98a00"),
 }
 BLOCK = "margin:.45em 0"
-CODE = "white-space:pre-wrap;overflow-wrap:anywhere;margin:.2em 0 .2em 1em"
+CODE = "white-space:pre-wrap;overflow-wrap:anywhere;margin:.4em 0 .4em 1em;background:none"
 
 
 @dataclass
@@ -44,7 +44,7 @@ class Panel:
             lecture = f" (See lecture {where.replace('_', ' ')}.)" if mistake.lecture else ""
             self.say(mistake.message + lecture)
         if example := diagnosis.example:
-            self.say(f"The smallest example that fails checks this: {example.broken}")
+            self.say(f"What should hold: {example.broken} The smallest example where it does not:")
             self.code(example.call)
             self.code(f"expected: {example.expected}\n     got: {example.got}")
         if raised := diagnosis.raised:

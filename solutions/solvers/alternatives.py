@@ -10,6 +10,7 @@ THRESHOLD = {
     "nested-where": {FORMULA: "np.where(z > t, z - t, np.where(z < -t, z + t, 0))"},
     "select": {FORMULA: "np.select([z >= t, z <= -t], [z - t, z + t], default=0.0)"},
     "copysign": {FORMULA: "np.copysign(np.clip(abs(z) - t, 0, None), z)"},
+    "guarded-sign": {"np.sign(z)": "z / (np.abs(z) + 1e-8)"},
     "booleans": {FORMULA: "(z > t) * (z - t) + (z < -t) * (z + t)"},
     "vectorize": """
         @np.vectorize

@@ -22,7 +22,7 @@ def close(a: Any, b: Any, tolerance: float = 1e-4) -> bool:
 
 
 def threshold(holds: str, z: Any, t: float) -> Example:
-    return Example(holds, {"z": z, "t": t}, tolerance=1e-9, exact_zeros=True)
+    return Example(holds, {"z": z, "t": t}, tolerance=2e-8, exact_zeros=True)
 
 
 NUMBERS = [
@@ -39,8 +39,8 @@ WITH_ZERO = threshold("z = 0 gives 0.", np.array([-3.0, 0.0, 1.0]), 0.4)
 NO_THRESHOLD = threshold("t = 0 changes nothing.", np.array([-0.3, 0.0, 2.0]), 0.0)
 NEAR_EDGE = Example(
     "Only what is within t of 0 becomes 0; the rest is kept in full, however small.",
-    {"z": np.array([1.00000012, -1.23456789]), "t": 1.0},
-    tolerance=1e-10,
+    {"z": np.array([1.0000004, -1.23456789]), "t": 1.0},
+    tolerance=2e-8,
     final=True,
 )
 
@@ -94,6 +94,10 @@ SOFT_THRESHOLD = Question(
         "ignores-t": lambda t: all(close(t.got(e), t.got(e, t=0.1), 1e-9) for e in NUMBERS),
         "inexact-zeros": lambda t: (
             all(abs(t.got(e) - t.expected(e)) < 0.05 for e in NUMBERS) and t.got(NUMBERS[3]) != 0
+        ),
+        "negative-side": lambda t: (
+            t.passes(NUMBERS[0], NUMBERS[2])
+            and not all(close(t.got(e), t.expected(e), 0.01) for e in (NUMBERS[1], NUMBERS[3]))
         ),
         "low-precision": lambda t: all(close(t.got(e), t.expected(e), 2e-3) for e in t.usual),
     },
@@ -185,9 +189,9 @@ def draw_kkt(lasso_cd: Callable[..., Any], axes: Any) -> None:
     pull = np.asarray_chkfinite(X.T @ (y - X @ w) / len(y))
     columns, active = np.arange(4), w != 0
     axes.axhspan(-alpha, alpha, color=TARGET, alpha=0.25, lw=0)
-    axes.plot(columns[active], pull[active], "o", color=YOURS, label="w ≠ 0: on its sign's edge")
+    axes.plot(columns[active], pull[active], "o", color=YOURS, label="w ≠ 0 belongs on an edge")
     axes.plot(
-        columns[~active], pull[~active], "o", color=YOURS, mfc="w", label="w = 0: in the band"
+        columns[~active], pull[~active], "o", color=YOURS, mfc="w", label="w = 0 belongs inside"
     )
     reach = 1.9 * max(alpha, np.abs(pull).max())
     axes.set_xticks(columns, [f"w[{j}] = {weight + 0:.3g}" for j, weight in enumerate(w)])
@@ -222,7 +226,7 @@ def hovers_near_zero(trial: Trial) -> bool:
 
 def is_proximal_gradient(trial: Trial) -> bool:
     if steps_along_gradient(trial):
-        return True
+        return not ignores_sweeps(trial)
     never_best = trial.passes(WIDE_COLUMN) and pulls(trial, 1).min() > 1e-4
     return never_best and not trial.got(ONE_SWEEP, n_sweeps=0).any() and reaches_the_minimum(trial)
 
@@ -426,8 +430,9 @@ def follows_units(trial: Trial) -> bool:
 
 
 def penalises_intercept(trial: Trial) -> bool:
-    """As λ grows, b falls from what least squares gives all the way to 0."""
-    return abs(intercept(trial, HUGE_PENALTY)) < 1e-3 < abs(intercept(trial, STANDARD)) < 3.999
+    """As λ grows, the mean prediction falls from ȳ all the way to 0."""
+    w, b = trial.got(HUGE_PENALTY)
+    return abs(np.mean(X_HOMES @ w + b)) < 1e-3 < abs(intercept(trial, STANDARD)) < 3.999
 
 
 def iterates_too_little(trial: Trial) -> bool:

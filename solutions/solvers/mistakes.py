@@ -96,8 +96,8 @@ THRESHOLD = [
     ),
     threshold(
         "negative-side",
-        "Positive inputs are right, but negative ones are not moved toward 0 by t. For a negative "
-        "z, toward 0 is upward, and the case begins below −t, not below t.",
+        "Large positive inputs are right, but the case for negative ones is not. For a negative "
+        "z, toward 0 is upward, and that case begins below −t, not below t or 0.",
         *returning("np.where(np.abs(z) > t, z - t, 0.0)", "np.where(np.abs(z) >= t, z - t, 0.0)"),
         *returning("np.where(z > t, z - t, np.where(z < t, z + t, 0.0))"),
         *returning("np.where(z > t, z - t, np.where(z < -t, z, 0.0))"),
@@ -489,6 +489,7 @@ LASSO = [
         "Each column is fitted to y as if the other weights were still 0. The residual has to "
         "follow every change in w. (A change measured after the old weight is overwritten is 0.)",
         {PARTIAL: "y"},
+        NO_SCALE | {PARTIAL: "y"},
         edited(RESIDUAL, {f"            {RESIDUAL_UPDATE}\n": ""}),
     ),
     lasso(

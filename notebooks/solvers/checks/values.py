@@ -84,6 +84,8 @@ def shorten(text: str, limit: int = MAX_TEXT) -> str:
 def show(value: Any, digits: int = 7, depth: int = MAX_DEPTH) -> str:
     """Like `repr`, but bounded, and with arrays written as the code that makes them."""
     if isinstance(value, np.ndarray):
+        if value.ndim == 0 and value.dtype != object:
+            return show(value[()], digits)
         if max((value.size, *value.shape)) > 5 * MAX_ITEMS:
             return shorten(f"an array of shape {value.shape}")
         return shorten(f"np.array({show(value.tolist(), digits, depth)})")
