@@ -1,0 +1,1 @@
+"""Data, drawing and sliders. The code that is the lesson stays in the notebooks."""

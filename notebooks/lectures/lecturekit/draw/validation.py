@@ -1,0 +1,88 @@
+"""Figures for lecture 4."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from lecturekit import style
+from lecturekit.scores import Score
+from lecturekit.style import BLUE, GREEN, GREY, INK, PALE, RED, Chart
+
+
+def training_and_validation(sheet: Sequence[Score], training: np.ndarray) -> Chart:
+    """Both errors over the whole grid, and close up where they part."""
+    chart, [whole, close] = style.panels("Both errors fall at first", "Then they part")
+    lams, errors, *_ = np.transpose(sheet)
+    for ax, shown in ((whole, lams > 0), (close, lams < 0.65)):
+        ax.plot(lams[shown], errors[shown], label="cross-validation")
+        ax.plot(lams[shown], training[shown], color=RED, linestyle="--", label="training")
+        style.penalty_axis(ax, lams[shown])
+        ax.set_ylabel("mean squared error")
+    whole.legend()
+    return chart
+
+
+def two_choices(sheet: Sequence[Score], best: Score, simple: Score) -> Chart:
+    """The error bars, the band of one standard error, and the two usual choices of λ."""
+    chart, [ax] = style.panels("The largest λ whose error lies in the band")
+    _error_curve(ax, [row for row in sheet if row.lam < 1])
+    ax.axhspan(best.mse, best.mse + best.standard_error, color=PALE, zorder=0)
+    ax.plot(best.lam, best.mse, "s", color=RED, markersize=10, label=f"minimum: λ = {best.lam:.4f}")
+    label = f"one standard error: λ = {simple.lam:.4f}"
+    ax.plot(simple.lam, simple.mse, "D", color=GREEN, markersize=10, label=label)
+    ax.legend()
+    return chart
+
+
+def selection(sheet: Sequence[Score], lam: float, w: np.ndarray, real: int) -> Chart:
+    """The error curve, and the weights at one λ. The first `real` features truly matter."""
+    hits, false_alarms = np.count_nonzero(w[:real]), np.count_nonzero(w[real:])
+    chart, [left, right] = style.panels(
+        f"Data C at λ = {lam:.4f}", f"{hits} true and {false_alarms} false positives"
+    )
+    _error_curve(left, sheet)
+    style.log_scale(left, "y")
+    left.set_yticks([2, 5, 10, 20, 40])
+    style.cursor(left, lam)
+    places = np.arange(len(w))
+    for group, marker, colour, label in (
+        ((w != 0) & (places < real), "o", BLUE, "real feature"),
+        ((w != 0) & (places >= real), "x", RED, "noise feature"),
+    ):
+        right.vlines(places[group] + 1, 0, w[group], color=colour, linewidth=1)
+        right.plot(places[group] + 1, w[group], marker, color=colour, markersize=5, label=label)
+    right.set(xlim=(-5, len(w) + 5), ylim=(-2.5, 4.5), xlabel="feature", ylabel="weight")
+    right.legend(loc="upper right")
+    style.zero_line(right)
+    return chart
+
+
+def divergence(
+    lasso: Sequence[Score],
+    shortcut: Sequence[Score],
+    sweeps: Sequence[int],
+    sizes: Mapping[float, Sequence[float]],
+) -> Chart:
+    """The two error curves, and the shortcut's largest weight, sweep by sweep, for some λ."""
+    chart, [left, right] = style.panels("Cross-validation on data C", "The shortcut on one fold")
+    lams = np.array([row.lam for row in lasso])
+    left.plot(lams, [row.mse for row in lasso], label="true lasso")
+    capped = np.minimum([row.mse for row in shortcut], 1e3)
+    left.plot(lams, capped, color=RED, linestyle="--", label="shortcut")
+    style.penalty_axis(left, lams)
+    left.set(ylim=(0, 45), ylabel="mean squared error")
+    left.legend(loc="upper center", bbox_to_anchor=(0.46, 1))
+    for (lam, size), colour, dash in zip(sizes.items(), (GREEN, INK), ("-", "--"), strict=True):
+        right.plot(sweeps, size, color=colour, linestyle=dash, label=f"λ = {lam:.4f}")
+    right.set(yscale="log", xlabel="sweeps", ylabel="largest weight (log scale)")
+    right.legend()
+    return chart
+
+
+def _error_curve(ax: Axes, sheet: Sequence[Score]) -> None:
+    lams, errors, spreads, _ = np.transpose(sheet)
+    ax.vlines(lams, errors - spreads, errors + spreads, color=GREY, linewidth=1)
+    ax.plot(lams, errors, "o-", color=BLUE, markersize=4, linewidth=1.2)
+    style.penalty_axis(ax, np.array([1.15 * lams.max(), lams.min() / 1.15]))
+    ax.set_ylabel("cross-validated MSE")
