@@ -143,7 +143,7 @@ class Paper:
         outcomes = run_group(group, self._student, self._namespace, self._limits.seconds)
         if borrowed := self._borrowed(program):
             self.concerns.append(
-                f"`{group.subject}` uses {remarks.listed(borrowed)}, which the rules do not allow."
+                f"`{group.subject}` uses {remarks.listed(borrowed)}, against the rules."
             )
         return Attempt(program, outcomes, dict(self._namespace))
 

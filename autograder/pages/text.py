@@ -52,7 +52,7 @@ def percent(part: float, whole: float) -> str:
 
 
 def lecture_title(stem: str) -> str:
-    """`03_the_lasso` reads "Lecture 3: The lasso"."""
+    """`03_the_path` reads "Lecture 3: The path"."""
     digits, _, rest = stem.partition("_")
     label, words = (f"Lecture {int(digits)}", rest) if digits.isdecimal() else ("Lecture", stem)
     words = words.replace("_", " ")

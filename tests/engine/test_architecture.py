@@ -8,7 +8,8 @@ PACKAGE = ROOT / "autograder"
 
 
 def layers():
-    rows = re.findall(r"^\| (`.*?) \|", (ROOT / "docs/architecture.md").read_text(), re.M)
+    page = (ROOT / "docs/architecture.md").read_text().partition("## Processes")[0]
+    rows = re.findall(r"^\| (`.*?) \|", page, re.M)
     return [name for row in rows for name in re.findall(r"`(\w+)", row)]
 
 

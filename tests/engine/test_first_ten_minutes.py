@@ -28,9 +28,9 @@ def test_from_the_start_page_to_a_passing_check(tmp_path):
                 return panel.title.label == 'solvers.ipynb' && kernel?.status == 'idle';
             }"""
         )
-        cells = page.locator(".jp-NotebookPanel:visible .jp-CodeCell")
-        cells.nth(0).locator(".cm-content").click()
-        page.keyboard.press("Shift+Enter")
+        page.get_by_role("heading", name="Solvers:").click()
+        for _ in ("introduction", "imports", "text"):
+            page.keyboard.press("Shift+Enter")
 
         def try_answer(source, verdict):
             page.locator(".jp-NotebookPanel:visible .cm-content", has_text="def soft_thr").click()

@@ -119,6 +119,12 @@ UNHARMED = {
         soft_threshold="FLOOR = []\nFLOOR.append(0)\n"
         + RIGHT["soft_threshold"].replace(", 0)", ", FLOOR[0])")
     ),
+    "result-object": solved(
+        fit_ridge="class Fit:\n    def __init__(self, *parts): self.parts = parts\n"
+        "    def __iter__(self): return iter(self.parts)\n"
+        + RIGHT["fit_ridge"].replace("return ", "return Fit(")
+        + ")"
+    ),
     "threads": solved(
         fit_ridge=starting_with(
             "fit_ridge",

@@ -1,5 +1,7 @@
 """Plain data as JSON and back. Decoding runs no code, so the JSON may come from anyone."""
 
+from array import array as typed_list
+from collections import deque
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -21,7 +23,7 @@ def encode(value: Any) -> Any:
         return _encode_array(value)
     if value is None or isinstance(value, bool | int | float | str):
         return value
-    if isinstance(value, list | range):
+    if isinstance(value, list | range | deque | typed_list):
         return [encode(item) for item in value]
     if isinstance(value, dict):
         return {"dict": [[encode(key), encode(item)] for key, item in value.items()]}
@@ -35,6 +37,12 @@ def encode(value: Any) -> Any:
         return {"Fraction": [value.numerator, value.denominator]}
     if isinstance(value, bytes):
         return {"bytes": value.hex()}
+    # A class from the student's notebook is as good as the array or tuple that it stands for.
+    if type(value).__module__ == "__main__":
+        if hasattr(value, "__array__"):
+            return encode(np.asarray(value))
+        if hasattr(value, "__iter__"):
+            return encode(tuple(value))
     raise NotPlain(f"a value of type {type(value).__name__} is not plain data")
 
 
