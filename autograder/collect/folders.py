@@ -1,7 +1,7 @@
 """Whose a file is where no service named it: nbgrader's tree, or files named after students."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -45,12 +45,15 @@ def tree_claims(entries: list[Entry], depth: int, assignment: str, zone: ZoneInf
 def plain_claims(entries: list[Entry], masters: list[str], zone: ZoneInfo) -> list[Claim]:
     """The student is a file's stem, or its folder where files keep the assignment's name."""
     depth = _student_folder_depth(entries, masters)
-    folders, claims = defaultdict(list), []
+    folders, claims, seen = defaultdict(list), [], Counter[str]()
     for entry in entries:
         if depth is not None and len(entry.parts) > depth + 1:
             folders[entry.parts[: depth + 1]].append(entry)
         elif match := WORK.fullmatch(entry.parts[-1]):
-            label = "/".join([*entry.parts[:-1], match[1]])
+            # Two files can have one name in a zip, or once their Unicode is normalised.
+            seen[entry.name] += 1
+            copy = f" ({seen[entry.name]})" if seen[entry.name] > 1 else ""
+            label = "/".join([*entry.parts[:-1], match[1] + copy])
             claims.append(
                 Claim(entry, match[1], entry.parts[-1:], label=label, named_by_student=False)
             )

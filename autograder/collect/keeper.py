@@ -78,7 +78,7 @@ class Keeper:
         record = Record(submission, digest(contents.files))
         if claim.time:
             return replace(record, clock="time", tick=claim.time.timestamp()), contents
-        if claim.serial:
+        if claim.serial or claim.lms == "Canvas":  # its text entries have no number
             return replace(record, clock=claim.lms, tick=claim.serial), contents
         return record, contents
 

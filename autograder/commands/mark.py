@@ -47,7 +47,7 @@ def _graded(course: Course) -> list[str]:
 def _refresh(course: Course, assignments: list[str]) -> None:
     with course.locked():
         for name in assignments:
-            standings = publish(course, name)
+            standings = [s for s in publish(course, name) if s.result.auto_score is not None]
             waiting = sum(bool(standing.unmarked) for standing in standings)
             print(f"{name}: {waiting} of {len(standings)} students still to mark.")
 
@@ -66,9 +66,13 @@ def _server(course: Course, page: str, token: str, port: int, browser: bool) -> 
         "log_level": "ERROR",
     }
     arguments = [f"--ServerApp.{name}={value}" for name, value in settings.items()]
+    # Formgrader would set the login cookie for the first page's folder only.
+    arguments += [f"--IdentityProvider.token={token}", "--IdentityProvider.cookie_options=path=/"]
     server = ServerApp.instance()
-    server.initialize([*arguments, f"--IdentityProvider.token={token}"], find_extensions=False)
+    server.initialize(arguments, find_extensions=False)
     server.web_app.add_handlers(".*", [(r"/formgrader/api/submission/.*/autograde", NoAutograde)])
+    # Formgrader looks for nbgrader's exchange on every page, and this course uses none.
+    server.log.addFilter(lambda record: "Unwritable directory" not in record.getMessage())
     load_jupyter_server_extension(server)
     _escape_names(server.web_app.settings)
     return server

@@ -10,6 +10,8 @@ AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
 def read_number(text: str) -> float | None:
+    if re.fullmatch(r"\d([.,]\d+)?E[+-]0?\d", text, re.IGNORECASE):
+        return float(text.replace(",", "."))
     match = NUMBER.fullmatch(text)
     if not match or AMBIGUOUS.fullmatch(text):
         return None

@@ -32,6 +32,9 @@ def read_sheet(path: Path) -> Sheet:
 
 
 def _check(path: Path, sheet: Sheet) -> None:
+    for index, cells in enumerate(sheet.table.rows[sheet.header :], sheet.header):
+        if any(cell.startswith('"') and not cell.rstrip().endswith('"') for cell in cells):
+            raise CourseError(f"{path}, row {index + 1}, has a quotation mark that never closes.")
     if not sheet.rows:
         raise CourseError(f"{path} has a {sheet.lms} header but no students.")
     width = len(sheet.table.rows[sheet.header])
@@ -82,7 +85,7 @@ def _blackboard(header: Header) -> Sheet | None:
         username = 2  # translated; it follows the last and first names
     columns = []
     for index, match in found:
-        maximum = re.search(r"[:：] ?(up to )?([\d.,]*\d)", match[2] or "", re.IGNORECASE)
+        maximum = re.search(r": ?(up to )?([\d.,]*\d)", match[2] or "", re.IGNORECASE)
         if not (maximum and maximum[1]):  # "up to" marks a calculated column
             columns.append(Column(index, match[1], maximum[2] if maximum else ""))
     others, names = header.find_all("Student ID", *EMAILS), header.find_all(*NAMES)
@@ -105,7 +108,7 @@ def _brightspace(header: Header) -> Sheet | None:
         return None
     columns = []
     for index, match in found:
-        maximum = re.search(r"MaxPoints: ?([\d.,]*\d)", match[2] or "", re.IGNORECASE)
+        maximum = re.search(r"Max\W?_?Points ?: ?([\d.,]*\d)", match[2] or "", re.IGNORECASE)
         columns.append(Column(index, match[1], maximum[1] if maximum else ""))
     others, names = ids + header.find_all(*EMAILS), header.find_all(*NAMES)
     rows = []
@@ -159,7 +162,7 @@ def _moodle(header: Header) -> Sheet | None:
 
 def _moodle_by_place(header: Header) -> tuple[int, int, int, int | None] | None:
     """In any language: grade, maximum, ..., `X (submission)`, ..., `X (grade)`, comments."""
-    dated = header.matching(r"(.+?) ?[(（].+[)）]")
+    dated = header.matching(r"(.+?) ?\(.+\)")
     if len(dated) < 2 or dated[-2][1][1] != dated[-1][1][1]:
         return None
     handed_in, marked = dated[-2][0], dated[-1][0]

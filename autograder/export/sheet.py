@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from unicodedata import normalize
 
 from autograder.export.table import Table
 
@@ -46,7 +47,7 @@ class Header:
 
     def __init__(self, table: Table, row: int) -> None:
         self.table, self.row = table, row
-        self.titles = [" ".join(title.split()) for title in table.cells(row)]
+        self.titles = [" ".join(normalize("NFKC", title).split()) for title in table.cells(row)]
         self._keys = [_key(title) for title in self.titles]
 
     def find(self, *titles: str) -> int | None:

@@ -3,6 +3,7 @@
 import io
 import stat
 import sys
+import tomllib
 from importlib.metadata import entry_points, version
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -10,7 +11,6 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from packaging.requirements import Requirement
 
 from autograder.course import CLUTTER, CONFIG_FILE, NBGRADER_CONFIG, Course
-from autograder.errors import CourseError
 from autograder.files import files_in
 
 HERE = Path(__file__).parent
@@ -53,15 +53,20 @@ def _settings(course: Course) -> str:
 
 def _requirements(course: Course) -> str:
     """The versions that the instructor grades with, then any that the course adds."""
-    scripts = entry_points(group="console_scripts", name="autograder")
-    package = next((script.dist for script in scripts if script.dist), None)
-    if package is None:
-        raise CourseError("autograder is not installed. Run `pip install .` in its folder first.")
     lines = []
-    for needed in map(Requirement, package.requires or []):
+    for needed in map(Requirement, _dependencies()):
         if not needed.marker or needed.marker.evaluate({"extra": ""}):
             lines.append(f"{needed.name}=={version(needed.name).partition('+')[0]}")
         elif needed.marker.evaluate({"extra": "", "sys_platform": "linux"}):
             lines.append(f"{needed.name}{needed.specifier}")
     added = [path.read_text("utf-8-sig") for path in course.root.glob("requirements.txt")]
     return "\n".join([*lines, *added]) + "\n"
+
+
+def _dependencies() -> list[str]:
+    """A checkout's own list comes first: what pip recorded for it may be out of date."""
+    for project in HERE.parents[1].glob("pyproject.toml"):
+        if (project.parent / CONFIG_FILE).is_file():
+            return tomllib.loads(project.read_text("utf-8"))["project"]["dependencies"]
+    script, *_ = entry_points(group="console_scripts", name="autograder")
+    return (script.dist and script.dist.requires) or []

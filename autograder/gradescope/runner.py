@@ -10,11 +10,11 @@ from pathlib import Path
 
 from autograder.assignment.load import load_assignment
 from autograder.collect import NoWork
-from autograder.commands.grade import grade_class
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.files import write_whole
 from autograder.gradescope.results import results, unreadable
+from autograder.grading import grade_class
 from autograder.judge.pool import make_grader
 from autograder.judge.proof import require_sound
 from autograder.run.sandbox import Mode, landlock_problem
@@ -22,7 +22,7 @@ from autograder.run.sandbox import Mode, landlock_problem
 # The metadata holds the hidden results of the student's earlier submissions.
 PRIVATE = ["source", "submission", "results", "submission_metadata.json"]
 CONTAINER_MB = 768
-GRADER_MB = 350
+GRADER_MB = 400
 MEMORY_LIMIT_FILES = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"]
 
 

@@ -6,31 +6,16 @@ umask 022
 source=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 root=$(dirname "$source")
 runtime=$root/runtime
-wanted=$(cat "$source/python-version")
-mkdir -p "$runtime"
 
-suits() {
-    "$1" -c "import ensurepip, sys
-sys.exit(sys.version_info < (${wanted/./, }, 0, 'final'))" 2>/dev/null
-}
-
-python=
-for candidate in "python$wanted" python3; do
-    if suits "$candidate"; then
-        python=$candidate
-        break
-    fi
-done
-if [[ -z $python ]]; then
-    # Ubuntu 22.04 has Python 3.10, and only a release candidate of 3.11. uv fetches a build.
-    python3 -m pip install --quiet --upgrade --target "$runtime/uv" uv
-    export UV_PYTHON_INSTALL_DIR=$runtime/python
-    "$runtime/uv/bin/uv" python install --no-bin "$wanted"
-    python=$("$runtime/uv/bin/uv" python find --managed-python "$wanted")
-fi
-
-"$python" -m venv "$runtime/venv"
-"$runtime/venv/bin/python" -m pip install --quiet --requirement "$source/requirements.txt"
+# Ubuntu 22.04 has only Python 3.10. uv fetches the version that the instructor grades with.
+python3 -m pip install --quiet --no-cache-dir --upgrade --target "$runtime/uv" uv
+export UV_PYTHON_INSTALL_DIR=$runtime/python UV_NO_CACHE=1
+uv=$runtime/uv/bin/uv
+python=$(cat "$source/python-version")
+# The system's own comes before one in root's home, which the user nobody could not read.
+[[ -x /usr/bin/python$python ]] && python=/usr/bin/python$python
+"$uv" venv --clear --no-project --python "$python" "$runtime/venv"
+"$uv" pip install --quiet --python "$runtime/venv" --requirement "$source/requirements.txt"
 
 # Students' code may read the runtime, so the package goes there and the solutions do not.
 mkdir -p "$runtime/lib"
@@ -42,4 +27,5 @@ if [[ $root == /autograder && -f /tmp/autograder.zip ]]; then
 fi
 
 # Fail now, and not for the first student, if the solution does not earn full marks here.
+# This run also compiles the modules that every later run imports.
 bash "$source/run_autograder" --check
