@@ -153,7 +153,7 @@ def _with_usernames(claims: list[Claim]) -> list[Claim]:
 def _person(receipt: Claim) -> tuple[str, str] | None:
     """A receipt begins `Name: First Last (username)`."""
     with suppress(Exception), receipt.entry.open() as file:  # damage is reported on keeping it
-        line = file.readline(1000).decode("utf-8-sig", errors="replace").strip()
+        line = file.read(1000).decode("utf-8-sig", errors="replace").splitlines()[0].strip()
         match = re.fullmatch(r"[^:：]*[:：]\s*(.*?)\s*\(([^()]+)\)", line)
         if match and receipt.label.endswith(f"_{match[2]}"):
             return match[1], match[2]
