@@ -1,0 +1,34 @@
+"""What an assignment's public `examples.py` is made of."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """One call. Its expected result is recorded from the master at release."""
+
+    holds: str  # the property that it shows, in words
+    inputs: Mapping[str, Any]  # by parameter name, in the signature's order
+    _: KW_ONLY
+    tolerance: float = 1e-5  # absolute up to size 1, relative beyond
+    exact_zeros: bool = False
+    probe: bool = False  # helps to name mistakes; right work need not pass it
+    final: bool = False  # slow or delicate, so tried only once all the others pass
+
+
+@dataclass(frozen=True)
+class Question:
+    """One graded function."""
+
+    function: str
+    examples: Sequence[Example]  # smallest first
+    _: KW_ONLY
+    hints: Sequence[str] = ()
+    needs: Sequence[str] = ()  # the graded functions that it may call
+    returns: str = ""  # the result as the notebook writes it, such as "(w, b)"
+    penalty: str = ""  # a parameter that people scale by the wrong factor
+    # By a mistake's id, a test of a Trial that is true if it shows that mistake. The first wins.
+    signs: Mapping[str, Callable[[Any], Any]] = field(default_factory=dict)
+    picture: Callable[[Callable[..., Any], Any], None] | None = None  # (function, axes)

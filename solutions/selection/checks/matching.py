@@ -1,0 +1,142 @@
+"""From a function's behaviour on the public examples to a diagnosis."""
+
+import hashlib
+import re
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from . import families, penalty, values
+from .diagnosis import Counterexample, Diagnosis, Finding
+from .known import nearest_known, partly_known
+from .layouts import readings
+from .question import Example, Question
+from .trial import Trial
+
+
+@dataclass(frozen=True)
+class Explanation:
+    ids: list[str] = field(default_factory=list)
+    factor: penalty.Factor | None = None
+
+
+@contextmanager
+def no_warnings() -> Iterator[None]:
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        yield
+
+
+def diagnose(
+    question: Question, recorded: dict[str, Any], function: Callable[..., Any]
+) -> Diagnosis:
+    with no_warnings():
+        trial = Trial(question, recorded, function)
+        required = [example for example in trial.usual if not example.probe]
+        if all((r := trial.raised(e)) and r.kind == "NotImplementedError" for e in required):
+            return Diagnosis("not_attempted")
+        wrong = trial.first_wrong()
+        overwritten = next((e for e in required if trial.outcome(e).changed), None)
+        shown = wrong or overwritten
+        if shown is None:
+            return Diagnosis("passed")
+        explanation = _explain(trial) if wrong else Explanation()
+        ids = explanation.ids + ["changes-inputs"] * (overwritten is not None)
+        return Diagnosis(
+            "failed",
+            _findings(trial, list(dict.fromkeys(ids)), explanation.factor),
+            _counterexample(trial, shown),
+            trial.raised(shown),
+            _behaviour(trial),
+        )
+
+
+def _explain(trial: Trial) -> Explanation:
+    """The strongest evidence comes first: outputs that a known cause reproduces exactly."""
+    if mistake := nearest_known(trial):
+        return Explanation([mistake])
+    possible = list(readings(trial))
+    for slips, reading in possible:
+        if reading.first_wrong() is None:
+            return Explanation(slips)
+        if mistake := (slips and nearest_known(reading)) or families.distortion(reading):
+            return Explanation([*slips, mistake])
+    slips, reading = possible[0] if possible else ([], trial)
+    found = _by_penalty(reading) or _by_sign(reading)
+    if found:
+        return Explanation(slips + found.ids, found.factor)
+    last_resorts = [partly_known(reading), families.misfit(reading)]
+    return Explanation([*slips, *filter(None, last_resorts)])
+
+
+def _by_penalty(trial: Trial) -> Explanation | None:
+    if not penalty.could_be_scaled(trial):
+        return None
+    if factor := penalty.find_factor(trial):
+        return Explanation(["penalty-factor"], factor)
+    for factor in penalty.COMMON:
+        if mistake := nearest_known(penalty.undone(trial, factor)):
+            return Explanation([mistake, "penalty-factor"], factor)
+    return None
+
+
+def _by_sign(trial: Trial) -> Explanation | None:
+    for mistake, is_shown in trial.question.signs.items():
+        # A sign that cannot be evaluated on these results is not shown by them.
+        with suppress(LookupError, ArithmeticError, ValueError):
+            if is_shown(trial):
+                return Explanation([mistake])
+    return None
+
+
+def _findings(trial: Trial, ids: list[str], factor: penalty.Factor | None) -> list[Finding]:
+    fields = families.fields(trial) | {"acts_as": f"{trial.question.penalty}{factor}"}
+    findings = []
+    for mistake in ids:
+        message, lecture = trial.recorded["messages"].get(mistake) or (
+            families.MESSAGES[mistake],
+            "",
+        )
+        message = re.sub(r"\{(\w+)\}", lambda found: fields.get(found[1], found[0]), message)
+        findings.append(Finding(mistake, message, lecture))
+    return findings
+
+
+def _counterexample(trial: Trial, example: Example) -> Counterexample:
+    outcome, code = trial.outcome(example), _as_code(trial, example)
+    if trial.passes(example):
+        name, became = next(iter(outcome.changed.items()))
+        before, after = values.show(example.inputs[name]), values.show(became)
+        return Counterexample(
+            code,
+            f"{name} is still {before}",
+            f"{name} is now {after}",
+            "Inputs are left unchanged.",
+        )
+    digits = 7 if example.tolerance >= 1e-6 else 12
+    got = f"raised {outcome.raised.kind}" if outcome.raised else values.show(outcome.value, digits)
+    return Counterexample(code, values.show(trial.answers[example], digits), got, example.holds)
+
+
+def _as_code(trial: Trial, example: Example) -> str:
+    """Lines that a student can paste into a cell to repeat the call."""
+    lines, arguments = [], []
+    for name, value in example.inputs.items():
+        text = values.show(value, 15)
+        if isinstance(value, np.ndarray | list | dict):
+            lines.append(f"{name} = {text}")
+            text = name
+        arguments.append(f"{name}={text}" if name in trial.recorded["keywords"] else text)
+    return "\n".join([*lines, f"{trial.question.function}({', '.join(arguments)})"])
+
+
+def _behaviour(trial: Trial) -> str:
+    seen = [
+        (trial.passes(e) or values.blurred(trial.mark(e), 3), sorted(trial.outcome(e).changed))
+        for e in trial.tried()
+        if not e.probe
+    ]
+    return hashlib.sha256(ascii(seen).encode()).hexdigest()[:12]

@@ -1,0 +1,150 @@
+"""Calling one function on the public examples, each at most once and only when asked."""
+
+import copy
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from . import values
+from .diagnosis import Raised
+from .plain import NotPlain, decode
+from .question import Example, Question
+from .values import Mark, Part
+
+Layout = Callable[[Any, list[Part]], list[Part]]  # (returned value, expected parts) -> its parts
+
+
+@dataclass(frozen=True)
+class Outcome:
+    value: Any = None
+    raised: Raised | None = None
+    changed: dict[str, Any] = field(default_factory=dict)  # overwritten inputs, as they became
+
+
+class NoResult(LookupError):
+    """The call raised, or its result has the wrong form."""
+
+
+def as_returned(value: Any, expected: list[Part]) -> list[Part]:
+    """Several results may come in anything that unpacks into as many."""
+    unpacks = isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim > 0)
+    if len(expected) > 1 and unpacks and len(value) == len(expected):
+        return [values.read(item) for item in value]
+    return [values.read(value)]
+
+
+def call(function: Callable[..., Any], inputs: Mapping[str, Any], keywords: list[str]) -> Outcome:
+    given = {name: copy.deepcopy(value) for name, value in inputs.items()}
+    named = {name: value for name, value in given.items() if name in keywords}
+    try:
+        value = function(*(given[name] for name in given if name not in named), **named)
+    except Exception as error:
+        return Outcome(raised=_described(error))
+    return Outcome(value, changed={k: v for k, v in given.items() if _differs(v, inputs[k])})
+
+
+def _described(error: Exception) -> Raised:
+    kind = getattr(error, "student_kind", type(error).__name__)
+    text = str(error)
+    if isinstance(error, NotPlain):
+        text += ". Return numbers, arrays, lists or tuples."
+    line = getattr(error, "student_line", "") or ""
+    return Raised(values.shorten(str(kind), 80), values.shorten(text), values.shorten(str(line)))
+
+
+def _differs(now: Any, before: Any) -> bool:
+    if isinstance(before, np.ndarray):
+        return now.shape != before.shape or now.tobytes() != before.tobytes()
+    return isinstance(before, list | dict | set) and values.show(now, 17) != values.show(before, 17)
+
+
+class Trial:
+    """One function's behaviour. Signs use `passes`, `got`, `expected` and `raised`."""
+
+    def __init__(self, question: Question, recorded: dict[str, Any], function: Callable[..., Any]):
+        self.question = question
+        self.recorded = recorded
+        self.function = function
+        self.layout: Layout = as_returned
+        self.usual = [example for example in question.examples if not example.final]
+        self.examples = sorted(question.examples, key=lambda example: example.final)
+        self.answers = dict(zip(question.examples, map(decode, recorded["expected"]), strict=True))
+        self.wanted = {
+            example: [values.read(x) for x in (answer if isinstance(answer, tuple) else [answer])]
+            for example, answer in self.answers.items()
+        }
+        self.right = {example: values.mark(parts) for example, parts in self.wanted.items()}
+        self._changes: Callable[[Example], dict[str, Any]] = lambda example: {}
+        self._outcomes: dict[Example, Outcome] = {}
+        self._marks: dict[Example, Mark] = {}
+
+    def passes(self, *examples: Example) -> bool:
+        """Whether the results are right, whatever became of the inputs."""
+        return all(self._passes(example) for example in examples)
+
+    def got(self, example: Example, **changes: Any) -> Any:
+        """The result as a float array, or a tuple of them; with `changes`, of another call."""
+        trial = self.with_inputs(lambda _: changes) if changes else self
+        if not trial.fits(example):
+            raise NoResult(example.holds)
+        return _unwrapped(trial.parts(example))
+
+    def expected(self, example: Example) -> Any:
+        return _unwrapped(self.wanted[example])
+
+    def raised(self, example: Example) -> Raised | None:
+        return self.outcome(example).raised
+
+    def outcome(self, example: Example) -> Outcome:
+        if example not in self._outcomes:
+            inputs = {**example.inputs, **self._changes(example)}
+            self._outcomes[example] = call(self.function, inputs, self.recorded["keywords"])
+        return self._outcomes[example]
+
+    def parts(self, example: Example) -> list[Part]:
+        outcome = self.outcome(example)
+        if outcome.raised:
+            return [f"raised {outcome.raised.kind}"]
+        return self.layout(outcome.value, self.wanted[example])
+
+    def mark(self, example: Example) -> Mark:
+        if example not in self._marks:
+            self._marks[example] = values.mark(self.parts(example))
+        return self._marks[example]
+
+    def fits(self, example: Example) -> bool:
+        """Whether the result has the right form, whatever its numbers."""
+        return bool(self.mark(example)[0] == self.right[example][0])
+
+    def first_wrong(self) -> Example | None:
+        return next((e for e in self.examples if not e.probe and not self.passes(e)), None)
+
+    def tried(self) -> list[Example]:
+        """The usual examples, and the final ones too if they are what fails."""
+        wrong = self.first_wrong()
+        return self.examples if wrong and wrong.final else self.usual
+
+    def with_layout(self, layout: Layout) -> "Trial":
+        """The same calls, read another way."""
+        other = copy.copy(self)
+        other.layout, other._marks = layout, {}
+        return other
+
+    def with_inputs(self, changes: Callable[[Example], dict[str, Any]]) -> "Trial":
+        """New calls with some inputs changed, held against the same expected results."""
+        other = copy.copy(self)
+        other._changes, other._outcomes, other._marks = changes, {}, {}
+        return other
+
+    def _passes(self, example: Example) -> bool:
+        got, right = self.mark(example), self.right[example]
+        if values.distance(got, right) > example.tolerance:
+            return False
+        pairs = zip(got[1:], right[1:], strict=True)
+        return not example.exact_zeros or all(x == 0 for x, y in pairs if y == 0)
+
+
+def _unwrapped(parts: list[Part]) -> Any:
+    return parts[0] if len(parts) == 1 else tuple(parts)
