@@ -22,6 +22,8 @@ def main() -> int:
 
             options["course"] = Course.open(Path.cwd())
         importlib.import_module(f"autograder.commands.{name}").run(**options)
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (CourseError, OSError) as error:
         print(f"autograder: {error}", file=sys.stderr)
         return 1

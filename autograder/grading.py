@@ -32,7 +32,7 @@ def grade_class(
         collection = collect(course, assignment, path)
         loaded = load_assignment(course, assignment)
         _record_class(course, loaded, collection.submissions, jobs, sandbox, path)
-        standings = publish(course, assignment, collection.set_aside)
+        standings = publish(course, assignment, collection)
     if collection.set_aside:
         count, report = len(collection.set_aside), course.shown(course.report(assignment))
         print(f"Files not graded: {count}. {report} lists them all.", file=sys.stderr)

@@ -12,16 +12,15 @@ from autograder.pages.report import report_page
 from autograder.record.gradebook import Gradebook
 from autograder.record.table import grades_csv
 from autograder.standing import Standing
+from autograder.submission import Collection
 
 
-def publish(
-    course: Course, assignment: str, set_aside: list[tuple[str, str]] | None = None
-) -> list[Standing]:
-    """`set_aside` has the latest download's unused files; left out, the last list is kept."""
+def publish(course: Course, assignment: str, download: Collection | None = None) -> list[Standing]:
+    """Without a new `download`, the report keeps what it said of the last one."""
     standings = _standings(course, assignment)
     memory = course.grading / ".cache" / f"{assignment}.published"
-    last = json.loads(memory.read_bytes()) if memory.is_file() else {"pages": {}, "set_aside": []}
-    set_aside = [(file, why) for file, why in last["set_aside"]] if set_aside is None else set_aside
+    last = json.loads(memory.read_bytes()) if memory.is_file() else {"pages": {}, "loose": [[], []]}
+    loose_ends = (download.set_aside, download.warnings) if download else last["loose"]
 
     design = digest(*files_in(Path(feedback.__file__).parent, CLUTTER))
     pages = {s.student: digest(design, repr(s)) for s in standings}
@@ -32,8 +31,8 @@ def publish(
         if last["pages"].get(standing.student) != pages[standing.student] or not path.is_file():
             write_whole(path, feedback.feedback_page(assignment, standing))
     write_whole(course.grades_csv(assignment), grades_csv(standings))
-    write_whole(course.report(assignment), report_page(course, assignment, standings, set_aside))
-    write_whole(memory, json.dumps({"pages": pages, "set_aside": set_aside}))
+    write_whole(course.report(assignment), report_page(course, assignment, standings, *loose_ends))
+    write_whole(memory, json.dumps({"pages": pages, "loose": loose_ends}))
     return standings
 
 

@@ -3,6 +3,7 @@
 import os
 import statistics
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
@@ -30,7 +31,11 @@ class Distribution:
 
 
 def report_page(
-    course: Course, assignment: str, standings: list[Standing], set_aside: list[tuple[str, str]]
+    course: Course,
+    assignment: str,
+    standings: list[Standing],
+    set_aside: list[tuple[str, str]],
+    warnings: Sequence[str] = (),
 ) -> str:
     standings = sorted(standings, key=lambda standing: _name(standing).casefold())
     tally = Tally(standings)
@@ -47,6 +52,7 @@ def report_page(
         to_review=_to_review(standings),
         to_mark=_to_mark(standings),
         set_aside=set_aside,
+        warnings=warnings,
         links={
             standing.student: _link(standing, course.feedback(standing.student, assignment), folder)
             for standing in standings

@@ -77,9 +77,7 @@ class Layout:
         if any(count > 1 for count in counts.values()):
             notes.append("A cell was duplicated or split; all of its parts were read.")
         if any(at not in counts for at in tests):
-            notes.append(
-                "Some test cells were absent; the assignment's own were used."
-            )
+            notes.append("Some test cells were absent; the assignment's own were used.")
         ids = {cell.grade_id for cell in self.cells}
         lost = [cell for at in marked if (cell := self.master.cells[at]).grade_id not in ids]
         if any(cell.by_student for cell in lost) or (lost and not notes):

@@ -76,6 +76,12 @@ def test_a_bad_setting_is_named_with_what_is_allowed(course, setting, said):
     assert all(part in message for part in said), message
 
 
+def test_an_extension_for_nobody_is_in_the_report(course):
+    configure(course, "ASSIGNMENTS['solvers']['extensions'] = {'mistyped-id': '2027-03-15'}")
+    grade(course, {"a": solved()})
+    assert "mistyped-id" in (course / "grading/solvers-report.html").read_text()
+
+
 def test_bad_arguments_are_named(course, tmp_path):
     assert "solvers, selection" in refusal(course, "grade", "solver", ".")
     assert "nowhere" in refusal(course, "grade", "solvers", "nowhere")
