@@ -179,7 +179,7 @@ FIT_LASSO = {
     "scales-y-and-alpha": {
         "y - y.mean(), alpha,": "y / y.std(), alpha / y.std(),",
         "len(s)))": "len(s)), 1e-8)",
-        "w = v / s": "w = v * y.std() / s",
+        "w = v / s": "w = v / s * y.std()",
     },
     "own-solver": """
         def lasso_cd(X, y, alpha, n_sweeps=500):

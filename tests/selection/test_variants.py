@@ -1,5 +1,7 @@
 """Right solutions earn everything; wrong ones lose points and get their own name."""
 
+from itertools import count
+
 import numpy as np
 import pytest
 from classroom import ROOT
@@ -117,3 +119,23 @@ def test_hidden_tests_use_one_function_and_disturb_no_names(selection, function)
     for cell in selection.tests[function].values():
         exec(cell, names)
     assert {name: names[name] for name in names if name != "__builtins__"} == before
+
+
+@for_each_function
+def test_the_signs_survive_results_that_turn_to_junk(selection, function):
+    rng, right = np.random.default_rng(0), selection.names()[function]
+    junk = [None, "text", np.nan, np.inf, 1e308, 0.5, [], [[1.0], 2], 10**400]
+
+    def spoiled(part):
+        pick = junk[rng.integers(len(junk))]
+        return part + pick if isinstance(pick, float) else pick
+
+    def erratic(*args, **options):
+        answer = right(*args, **options)
+        if next(calls) and rng.random() < 0.6:
+            return answer
+        return tuple(map(spoiled, answer)) if isinstance(answer, tuple) else spoiled(answer)
+
+    for _ in range(10):
+        calls = count()  # The first call is always spoiled.
+        assert selection.diagnose(function, erratic).state == "failed"
