@@ -5,6 +5,8 @@ import os
 from fnmatch import fnmatch
 from pathlib import Path
 
+MB = 2**20
+
 
 def write_whole(path: Path, content: str | bytes) -> None:
     """A kill at any moment leaves the old file or the new one."""
@@ -34,5 +36,5 @@ def digest(*parts: str | Path) -> str:
 
 
 def printable(text: str) -> str:
-    """A file's name must not send commands to the terminal."""
-    return "".join(letter if letter.isprintable() else "?" for letter in text)
+    """A name must not send commands to the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -4,8 +4,8 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from autograder.assignment.load import Assignment, load_assignment
@@ -54,10 +54,7 @@ def _record_class(
 ) -> None:
     settings = course.settings
     rules = digest(assignment.fingerprint, repr((settings.limits, settings.charge_once, sandbox)))
-    entries, saved = {}, set()
-    if course.gradebook.exists():
-        with Gradebook.open(course, assignment.name) as book:
-            entries, saved = book.entries(), book.checksums()
+    entries, intact, cells_are_current = _saved(course, assignment)
     # Students graded earlier are held to the same tests as those in this download.
     everyone = {student: entry.submission for student, entry in entries.items()}
     everyone |= {submission.student: submission for submission in submissions}
@@ -66,34 +63,53 @@ def _record_class(
         for student, submission in everyone.items()
         if all(file.is_file() for file in submission.files)
     }
-    current = saved == assignment.checksums
-    stale = [
+    unchanged = {
         student
-        for student, files in work.items()
-        if not (entry := entries.get(student))
-        or (entry.graded_with, entry.files) != (rules, files)
-        or entry.result.status == "grader_error"
-        or not (current and course.autograded(student, assignment.name).is_dir())
-    ]
-    results = _judge(course, assignment, [everyone[s] for s in stale], jobs, sandbox, path)
-    if not current:
+        for student in intact & work.keys()
+        if (entries[student].graded_with, entries[student].files) == (rules, work[student])
+    }
+    stale = [everyone[student] for student in work if student not in unchanged]
+    results = _judge(course, assignment, stale, jobs, sandbox, path)
+    if not cells_are_current:
         from autograder.record.schema import save_assignment
 
         save_assignment(course, assignment)
+    # The same work may come again with a new time or name.
+    relabelled = [(s, entries[s].result) for s in unchanged if entries[s].submission != everyone[s]]
     with Gradebook.open(course, assignment.name) as book:
-        for student in work.keys() - set(stale):
-            if entries[student].submission != everyone[student]:  # a new time or name
-                book.save(replace(entries[student], submission=everyone[student]), entries[student])
-        book.commit()
-        # Results are saved in short bursts, so that formgrader is never locked out for long.
-        ready, last_commit = [], time.monotonic()
-        for done, (student, result) in enumerate(results, 1):
-            ready.append(Entry(everyone[student], result, rules, work[student]))
-            if done == len(stale) or time.monotonic() - last_commit > COMMIT_SECONDS:
-                for entry in ready:
-                    book.save(entry, entries.get(entry.submission.student))
-                book.commit()
-                ready, last_commit = [], time.monotonic()
+        for burst in _bursts(chain(relabelled, results)):
+            for student, result in burst:
+                entry = Entry(everyone[student], result, rules, work[student])
+                book.save(entry, entries.get(student))
+            book.commit()
+
+
+def _saved(course: Course, assignment: Assignment) -> tuple[dict[str, Entry], set[str], bool]:
+    """The gradebook's entries, the students whose records are whole, and if it has our cells."""
+    if not course.gradebook.exists():
+        return {}, set(), False
+    with Gradebook.open(course, assignment.name) as book:
+        entries = book.entries()
+        if book.checksums() != assignment.checksums:
+            return entries, set(), False
+        intact = {
+            student
+            for student in entries.keys() - book.overwritten(entries)
+            if entries[student].result.status != "grader_error"
+            and course.autograded(student, assignment.name).is_dir()
+        }
+    return entries, intact, True
+
+
+def _bursts(results: Iterator[tuple[str, Result]]) -> Iterator[list[tuple[str, Result]]]:
+    """Saving in short bursts is fast, and never locks formgrader out for long."""
+    burst, began = [], time.monotonic()
+    for result in results:
+        burst.append(result)
+        if time.monotonic() - began > COMMIT_SECONDS:
+            yield burst
+            burst, began = [], time.monotonic()
+    yield burst
 
 
 def _judge(

@@ -6,8 +6,9 @@ from pathlib import PurePosixPath
 
 from autograder.collect.attempts import Attempt
 from autograder.collect.claims import safe_name
-from autograder.collect.entries import MB, BadArchive, Entry, is_notebook, is_zip, zip_entries
+from autograder.collect.entries import BadArchive, Entry, is_notebook, is_zip, zip_entries
 from autograder.collect.times import TIMESTAMP_FILE
+from autograder.files import MB
 
 MAX_FILES = 200
 MAX_ZIP_DEPTH = 3

@@ -11,7 +11,6 @@ from pathlib import Path
 from autograder.collect.claims import Claim
 from autograder.collect.entries import (
     MAX_ENTRIES,
-    MB,
     BadArchive,
     Entry,
     file_entry,
@@ -24,6 +23,7 @@ from autograder.collect.folders import WORK, plain_claims, tree_claims, tree_dep
 from autograder.collect.services import service_claims
 from autograder.course import Course
 from autograder.errors import CourseError
+from autograder.files import MB
 
 
 def open_download(course: Course, path: Path, opened: ExitStack) -> list[Entry]:

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import IO
 from zipfile import ZipFile, ZipInfo
 
-MB = 2**20
 MAX_ENTRIES = 200_000
 MAX_DEPTH = 32
 CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}

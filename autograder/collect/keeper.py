@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from autograder.collect.attempts import Attempt, attempts
 from autograder.collect.claims import Claim
 from autograder.collect.contents import Contents, read_attempt
-from autograder.collect.entries import MB, is_zip
+from autograder.collect.entries import is_zip
 from autograder.collect.shelf import Record, Shelf, digest
 from autograder.course import Course
+from autograder.files import MB
 from autograder.submission import Collection, Submission
 
 

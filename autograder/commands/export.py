@@ -13,6 +13,7 @@ from autograder.export.numbers import read_number, write_number
 from autograder.export.output import check_output, write_output
 from autograder.export.services import read_sheet
 from autograder.export.sheet import Sheet
+from autograder.files import printable
 from autograder.late import stray_extensions
 from autograder.publish import publish
 from autograder.standing import Standing
@@ -101,5 +102,4 @@ def _report(account: Account) -> None:
 
 
 def _say(text: str) -> None:
-    """A student's name must not send commands to the terminal."""
-    print(text[:1] + "".join(letter if letter.isprintable() else " " for letter in text[1:]))
+    print(text[:1] + printable(text[1:]))  # the first character may be a new line of our own

@@ -8,6 +8,7 @@ from pathlib import Path
 from bs4.dammit import UnicodeDammit
 
 from autograder.errors import CourseError
+from autograder.files import MB
 
 MAX_MB = 20
 SEPARATORS = ",;\t|"
@@ -64,10 +65,10 @@ def readings(path: Path) -> Iterator[Table]:
 def _read(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_MB * 2**20 + 1)
+            data = file.read(MAX_MB * MB + 1)
     except OSError as error:
         raise CourseError(f"Cannot read {path}: {error.strerror}.") from None
-    if len(data) > MAX_MB * 2**20:
+    if len(data) > MAX_MB * MB:
         raise CourseError(f"{path} is over the limit of {MAX_MB} MB for a grade sheet.")
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise CourseError(f"{path} is a workbook or a zip. Download or save the sheet as CSV.")

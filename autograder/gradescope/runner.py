@@ -12,7 +12,7 @@ from autograder.assignment.load import load_assignment
 from autograder.collect import NoWork
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.files import write_whole
+from autograder.files import MB, write_whole
 from autograder.gradescope.results import results, unreadable
 from autograder.grading import grade_class
 from autograder.judge.pool import make_grader
@@ -71,7 +71,7 @@ def _container_mb() -> int:
     for path in map(Path, MEMORY_LIMIT_FILES):
         # cgroup v2 writes "max" for no limit, and v1 a number near 2**63.
         if path.is_file() and (text := path.read_text().strip()).isdecimal() and len(text) < 16:
-            return int(text) // 2**20
+            return int(text) // MB
     return CONTAINER_MB
 
 

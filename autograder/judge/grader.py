@@ -11,6 +11,7 @@ from autograder.assignment.master import Master
 from autograder.assignment.plan import plan_tests
 from autograder.authoring.guide import load_guide
 from autograder.course import Course
+from autograder.files import MB
 from autograder.judge.paper import Paper, Rubric
 from autograder.judge.student import Student
 from autograder.notebook import Unreadable, read_cells
@@ -18,7 +19,6 @@ from autograder.recover.choose import choose, marks_of
 from autograder.recover.layout import Layout
 from autograder.result import Result, Written
 from autograder.run.launcher import Confinement, Launcher
-from autograder.run.sandbox import MEGABYTE
 from autograder.syntax.dependencies import closure
 
 MAX_NOTES = 30
@@ -63,7 +63,7 @@ class Grader:
         verdict = Verdict(result, choice.layouts)
         if not choice.layouts:
             return Verdict(replace(result, status="unreadable", concerns=_once(result.concerns)))
-        room = self._confinement.limits.file_mb * MEGABYTE
+        room = self._confinement.limits.file_mb * MB
         extras = [f for f in files if f.suffix != ".ipynb" and f.stat().st_size <= room]
         for rubric in self._rubrics:
             blank = Layout(rubric.master, [cell.released for cell in rubric.master.cells])

@@ -128,7 +128,7 @@ class Paper:
             return
         marked.stand_ins = self._rubric.stand_ins(helpers)
         if not self._rubric.settings.charge_once:
-            marked.remarks.append(f"It calls {remarks.listed(helpers)}, so mend that first.")
+            marked.remarks.append(f"`{name}` calls {remarks.listed(helpers)}; mend that first.")
             return
         helped = self._attempt(marked.group, program, marked.stand_ins)
         gained = helped.points > marked.best.points

@@ -22,10 +22,11 @@ import psutil
 from autograder.assignment.load import Assignment
 from autograder.course import Course, packaged_course
 from autograder.errors import CourseError
+from autograder.files import MB
 from autograder.judge.grader import Grader, Verdict
 from autograder.result import Result
 from autograder.run.launcher import Confinement
-from autograder.run.sandbox import MEGABYTE, Mode, landlock_problem
+from autograder.run.sandbox import Mode, landlock_problem
 
 JUDGE_MEMORY_MB = 4096
 JUDGE_TESTS_WORTH = 12  # of its own processor time for one submission; then the system ends it
@@ -111,7 +112,7 @@ def _start_judge() -> None:
     Finalize(None, _grader.launcher.close, exitpriority=0)
     if sys.platform == "linux":
         # A small reply can stand for a huge array.
-        wanted = psutil.Process().memory_info().vms + JUDGE_MEMORY_MB * MEGABYTE
+        wanted = psutil.Process().memory_info().vms + JUDGE_MEMORY_MB * MB
         if resource.getrlimit(resource.RLIMIT_AS)[0] == resource.RLIM_INFINITY:
             resource.setrlimit(resource.RLIMIT_AS, (wanted, resource.RLIM_INFINITY))
 

@@ -105,6 +105,18 @@ class Gradebook:
         rows = self._db.execute(query, [self._assignment])
         return {student: self._rooted(ENTRY.validate_json(text)) for student, text in rows}
 
+    def overwritten(self, entries: dict[str, Entry]) -> set[str]:
+        """Students whose automatic points are not ours, as after `nbgrader autograde --force`."""
+        saved = {
+            (student, self._cells[cell].key): points
+            for student, cell, points in self._of_students("grade", "auto_score")
+        }
+        return {
+            student
+            for student, entry in entries.items()
+            if any(saved.get((student, s.id)) != s.points for s in entry.result.scores)
+        }
+
     def save(self, entry: Entry, before: Entry | None) -> None:
         """Never touches a mark or a comment given by hand."""
         submission = self._submission_row(entry.submission)

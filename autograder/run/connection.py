@@ -14,7 +14,7 @@ from typing import Any
 import psutil
 
 from autograder.config import Limits
-from autograder.run.sandbox import MEGABYTE
+from autograder.files import MB
 
 TICK_SECONDS = 0.025
 BYTES_FOR_A_FILE = 4096
@@ -82,7 +82,7 @@ class Connection:
                 line += part
             except TimeoutError:
                 pass
-            if len(line) > self._limits.result_mb * MEGABYTE:
+            if len(line) > self._limits.result_mb * MB:
                 raise LimitHit("result_mb")
             self._watch(allowance)
         return line
@@ -106,7 +106,7 @@ class Connection:
             raise LimitHit("seconds")
         if threads > self._limits.processes:
             raise LimitHit("processes")
-        if self._disk_bytes(process) > self._limits.disk_mb * MEGABYTE:
+        if self._disk_bytes(process) > self._limits.disk_mb * MB:
             raise LimitHit("disk_mb")
 
     def _disk_bytes(self, process: psutil.Process) -> int:

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from autograder.files import MB
+
 Mode = Literal["landlock", "user", "none"]
-MEGABYTE = 2**20
 MAX_OPEN_FILES = 64
 CLONE_THREAD = 0x10000
 
@@ -102,13 +103,13 @@ class Sandbox:
         import psutil
 
         limits = {
-            resource.RLIMIT_FSIZE: self.file_mb * MEGABYTE,
+            resource.RLIMIT_FSIZE: self.file_mb * MB,
             resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
             resource.RLIMIT_CORE: 0,
         }
         if sys.platform == "linux":
             in_use = psutil.Process().memory_info().vms
-            limits[resource.RLIMIT_AS] = in_use + self.memory_mb * MEGABYTE
+            limits[resource.RLIMIT_AS] = in_use + self.memory_mb * MB
         for kind, wanted in limits.items():
             ceiling = resource.getrlimit(kind)[1]
             value = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)

@@ -118,6 +118,12 @@ def test_only_what_changed_is_graded_again(course):
     configure(course, "CHARGE_ONCE = False")
     assert "lasso_kkt" in failed_tests(grade(course, {})["b"])
 
+    with gradebook(course) as book:  # as another grader might
+        book.find_grade("ridge_optimality", "solvers", "solvers", "b").auto_score = 0
+        book.db.commit()
+    grade(course, {})
+    assert table(course)["b"]["ridge_optimality"] != "0"
+
     moved = course.rename(course.with_name("moved"))
     before = graded_at(moved)
     grade(moved, {})
