@@ -55,6 +55,10 @@ def jupyterlab(folder: Path, python: str | Path = sys.executable) -> Iterator[La
         private = {
             f"JUPYTER_{name}_DIR": str(home / name) for name in ("CONFIG", "DATA", "RUNTIME")
         }
+        # Otherwise a question about news pops up over the notebook.
+        settings = home / "CONFIG/lab/user-settings/@jupyterlab/apputils-extension"
+        settings.mkdir(parents=True)
+        (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
         command = [
             *(str(python), "-m", "jupyterlab", "--no-browser", "--allow-root"),
             *("--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),
