@@ -150,7 +150,8 @@ def _choose_columns(
         filled = [j for j, name in enumerate(header) if name or any(_at(row, j) for row in body)]
         chosen = [j for j in filled if j != last]
     else:
-        chosen = [_find(name, header) for name in features]
+        names = [features] if isinstance(features, str) else features
+        chosen = [_find(name, header) for name in names]
     if last in chosen:
         raise DataError(f"{header[last]!r} is the target, so it cannot also be a feature.")
     if not chosen:

@@ -1,11 +1,16 @@
 """Sliders that redraw a chart, and leave a still of it wherever there is no kernel."""
 
+import gc
 from collections.abc import Callable, Iterable
 from typing import Any
 
 import ipywidgets as widgets
 
 from lecturekit.style import SHOWN_WIDTH, Chart
+
+# Discarded figures set off the garbage collector, and a slider would stutter while it walked
+# through every imported library. Those stay for good, so it need not look at them.
+gc.freeze()
 
 
 def slider(label: str, values: Iterable[float], start: float) -> widgets.SelectionSlider:

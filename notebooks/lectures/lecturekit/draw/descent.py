@@ -11,7 +11,7 @@ def one_weight(w: np.ndarray, cost: np.ndarray, rho: float, lam: float) -> Chart
     """The objective along one coordinate (c = 1), and its slope, which jumps at zero."""
     lowest = cost.argmin()
     chart, [left, right] = style.panels(
-        f"ρ = {rho:z.1f}, λ = {lam:g}: the minimum is at {w[lowest]:z.1f}",
+        f"ρ = {rho:z.1f}, λ = {lam:g}: the minimum is at {w[lowest]:z.2f}",
         "The slope jumps by 2λ at zero",
     )
     left.plot(w, cost - lam * np.abs(w), color=GREY, linestyle="--", label="without the penalty")

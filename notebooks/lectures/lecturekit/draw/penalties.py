@@ -22,7 +22,7 @@ def bias_and_variance(
     errors: np.ndarray,
 ) -> Chart:
     """Ridge's estimates at one λ, beside `errors`: a row of (bias², variance) for each λ."""
-    chart, [left, right] = style.panels(f"Ridge estimates at λ = {lam:.3g}", "Error of the weights")
+    chart, [left, right] = style.panels(f"Ridge estimates at λ = {lam:.4g}", "Error of the weights")
     _estimates(left, estimates, true_w, RIDGE)
     right.plot(lams, errors[:, 0], color=PURPLE, linestyle="--", label="bias²")
     right.plot(lams, errors[:, 1], color=GREEN, linestyle=":", label="variance")
@@ -56,8 +56,8 @@ def diamond_and_circle(
         ax.plot(*w, "o", color=colour, markeredgecolor="white", markersize=9, label="solution")
         ax.axvline(0, color=GREY, linewidth=0.8, zorder=0)
         style.zero_line(ax)
-        ax.set(xlim=(-2.6, 4.2), ylim=(-2.5, 3), xlabel="w₁", ylabel="w₂", aspect="equal")
-        ax.legend(loc="lower right", handletextpad=0)
+        ax.set(xlim=(-3, 4.6), ylim=(-3, 3.2), xlabel="w₁", ylabel="w₂", aspect="equal")
+        ax.legend(loc="lower right", handletextpad=0, borderaxespad=0)
     return chart
 
 
