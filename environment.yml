@@ -7,7 +7,7 @@ dependencies:
   - python>=3.11
   - ipywidgets>=8.1
   - jupyterlab>=4.2
-  - matplotlib-base>=3.8
+  - matplotlib-base>=3.9
   - numpy>=2.0
   - pytest>=8
   - scikit-learn>=1.7

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import cached_property
@@ -24,6 +25,7 @@ class Assignment:
     folder: Path
     fingerprint: str  # changes with the masters, their files, and the grader itself
     notebooks: dict[str, dict[str, Any]]
+    cache: Path
 
     @cached_property
     def masters(self) -> list[Master]:
@@ -71,6 +73,9 @@ class Assignment:
     @cached_property
     def recorded(self) -> dict[str, Any]:
         """What the solution and each known mistake give on the public examples."""
+        return _cached(self.cache / f"{self.name}.recorded", self.fingerprint, self._record)
+
+    def _record(self) -> dict[str, Any]:
         from autograder.authoring.recording import record
 
         if not any((self.folder / name).is_file() for name in ("examples.py", "mistakes.py")):
@@ -96,17 +101,29 @@ def fingerprint(course: Course, name: str) -> str:
 
 
 def load_assignment(course: Course, name: str) -> Assignment:
-    folder, current = course.source(name), fingerprint(course, name)
-    cache = course.grading / ".cache" / f"{name}.json"
-    kept = json.loads(cache.read_bytes()) if cache.is_file() else {}
-    if kept.get("fingerprint") != current:
-        # Importing nbgrader takes longer than grading a hundred students.
+    folder, current, cache = (
+        course.source(name),
+        fingerprint(course, name),
+        course.grading / ".cache",
+    )
+
+    def notebooks() -> dict[str, Any]:
+        # jsonschema would spend most of a second building this optional parser of web addresses.
+        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
         from autograder.assignment.prepare import prepare
 
-        paths = sorted(folder.glob("[!.]*.ipynb"))
-        text = json.dumps(
-            {"fingerprint": current, "notebooks": {p.stem: prepare(course, p) for p in paths}}
-        )
-        write_whole(cache, text)
+        return {path.stem: prepare(course, path) for path in sorted(folder.glob("[!.]*.ipynb"))}
+
+    return Assignment(
+        name, folder, current, _cached(cache / f"{name}.json", current, notebooks), cache
+    )
+
+
+def _cached(path: Path, fingerprint: str, work_out: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    """Importing nbgrader alone takes longer than grading fifty students."""
+    kept = json.loads(path.read_bytes()) if path.is_file() else {}
+    if kept.get("fingerprint") != fingerprint:
+        text = json.dumps({"fingerprint": fingerprint, "value": work_out()})
+        write_whole(path, text)
         kept = json.loads(text)
-    return Assignment(name, folder, current, kept["notebooks"])
+    return kept["value"]

@@ -34,7 +34,7 @@ def printed_by(notebook):
 def test_untouched_it_says_not_attempted():
     output = printed_by(answered({}))
     assert "0 of 7 functions ready" in output
-    assert output.count("Not ready: this cell runs your own code") == 2
+    assert output.count("Not ready: this cell runs your own code") == 3
     assert "not right yet" not in output
 
 
@@ -42,6 +42,8 @@ def test_solved_it_finds_the_leavers_and_both_choices(selection):
     output = printed_by(answered(selection.reference))
     assert "7 of 7 functions ready" in output
     assert re.findall(r"Feature (\d) enters at [\d.]+, leaves", output) == ["3", "6"]
+    distance = float(re.findall(r"0\.99 +\d+ +([\d.]+)", output)[0])
+    assert 0.97 < distance / (0.99**2 / (1 - 0.99**2)) <= 1
     by_minimum, by_rule = map(json.loads, re.findall(r"keeps features (\[.*\])", output))
     assert set(by_minimum) > set(by_rule) == {0, 1, 2}
 
