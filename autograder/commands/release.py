@@ -1,6 +1,7 @@
 """`autograder release`: verify, write `notebooks/`, and zip the handout."""
 
 import io
+import time
 import zipfile
 from fnmatch import fnmatch
 from pathlib import Path
@@ -60,7 +61,7 @@ def _zipped(folder: str, files: dict[Path, bytes]) -> bytes:
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as handout:
         for path, content in sorted(files.items()):
-            entry = zipfile.ZipInfo(f"{folder}/{path.as_posix()}")
+            entry = zipfile.ZipInfo(f"{folder}/{path.as_posix()}", time.localtime()[:6])
             entry.external_attr = 0o100644 << 16
             handout.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return archive.getvalue()

@@ -33,9 +33,10 @@ def verify(course: Course, assignment: Assignment, jobs: int, sandbox: Mode) -> 
         heading = f"{assignment.name} is not ready ({len(problems)} to mend):"
         raise CourseError("\n  ".join([heading, *problems[:MAX_PROBLEMS]]))
 
-    print(f"{assignment.name}: the solution earns {assignment.auto_max:g} points, the stubs 0.")
+    full = f"{assignment.auto_max:g}"
+    print(f"{assignment.name}: the solution earns {full}/{full}, and the stubs 0.")
     if right:
-        print(f"  {len(right)} other right solutions earn everything.")
+        print(f"  Other right solutions that earn everything: {len(right)}")
     if wrong:
         kinds = len({(variant.function, variant.id) for variant in wrong})
-        print(f"  {kinds} mistakes, written {len(wrong)} ways, each lose points and are named.")
+        print(f"  Mistakes that lose points and are named: {kinds} (wrong solutions: {len(wrong)})")

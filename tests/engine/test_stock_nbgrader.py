@@ -11,6 +11,7 @@ from classroom import (
     NO_COLUMN_NORM,
     RIGHT,
     ROOT,
+    configure,
     hand_in,
     handout,
     make_course,
@@ -20,6 +21,9 @@ from classroom import (
 )
 from nbgrader.api import Gradebook
 
+from autograder.assignment.load import load_assignment
+from autograder.authoring.variants import load_mistakes
+from autograder.course import Course
 from autograder.files import files_in
 
 CLASS = {
@@ -34,11 +38,11 @@ CLASS = {
 }
 
 
-def points(root):
+def points(root, assignment="solvers"):
     with Gradebook(f"sqlite:///{root}/grading/gradebook.db") as book:
         return {
             (submission.student_id, grade.name): (grade.auto_score, grade.needs_manual_grade)
-            for submission in book.assignment_submissions("solvers")
+            for submission in book.assignment_submissions(assignment)
             for grade in submission.notebooks[0].grades
         }
 
@@ -68,6 +72,19 @@ def ours(tmp_path_factory):
 def test_both_graders_give_the_same_points(stock, ours):
     assert points(ours) == points(stock)
     assert all(score != 0 for (who, _), (score, _) in points(stock).items() if who == "right")
+
+
+def test_both_graders_agree_on_the_second_assignment(course):
+    configure(course, "CHARGE_ONCE = False")
+    loaded = load_assignment(Course.open(course), "selection")
+    wrong = {v.function: v.code for v in load_mistakes(loaded.folder, loaded.reference)}
+    slips = {name: wrong[name] for name in ("log_grid", "cv_lasso")}
+    hand_in(course / "grading/submitted/a/selection", loaded.filled(slips))
+    run(course, "autograder", "grade", "selection", "grading/submitted")
+    ours = points(course, "selection")
+    run(course, "nbgrader", "autograde", "selection", "--force")
+    assert points(course, "selection") == ours
+    assert {0, 1} <= {score for score, _ in ours.values()}
 
 
 def test_both_release_the_same_files(stock):
