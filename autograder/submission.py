@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+RECEIPT = "blackboard-receipt.txt"  # among a submission's files, but not the student's work
+
 
 @dataclass(frozen=True)
 class Submission:

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from autograder.collect.claims import Claim
 from autograder.collect.entries import Entry, is_notebook
 from autograder.collect.times import read_time
+from autograder.submission import RECEIPT
 
 CANVAS = re.compile(
     r"(?:(?P<name>[^_]\S*?)??_)??(?P<late>LATE_)?(?P<id>anon_[A-Za-z0-9]{5}|(?<=_)\d{1,20})_"
@@ -27,7 +28,6 @@ BRIGHTSPACE = re.compile(
     r"(?P<when>(?P<day>(?:(?! - ).)*?\d{4}(?:-\d\d-\d\d)?),? (?P<hour>\d\d?)[:_.h]?(?P<minute>\d\d)"
     r"(?:\s?(?P<half>[AaPp])\.?[Mm]\.?)?)(?: ?- (?P<file>.+))?"
 )
-RECEIPT = "blackboard-receipt.txt"
 
 
 def service_claims(entries: Iterable[Entry], zone: ZoneInfo) -> list[Claim]:

@@ -1,14 +1,17 @@
 """Pick, among the files handed in, the notebook that answers a master."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.assignment.master import Master
 from autograder.notebook import Cell, Unreadable, read_cells
 from autograder.recover.layout import Layout
+from autograder.submission import RECEIPT
 
 DEFINITION = re.compile(r"^[ \t]*def +(\w+)|^(\w+) *=", re.M)
+MAX_NAMED = 5
 
 
 @dataclass
@@ -16,6 +19,7 @@ class Choice:
     layouts: dict[str, Layout] = field(default_factory=dict)  # by master
     notes: list[str] = field(default_factory=list)
     concerns: list[str] = field(default_factory=list)
+    extras: list[str] = field(default_factory=list)  # other files, which may hold a written answer
 
 
 def marks_of(cells: list[Cell]) -> set[str]:
@@ -29,8 +33,13 @@ def _defined(cells: list[Cell]) -> set[str]:
     return {"".join(names) for cell in cells for names in DEFINITION.findall(cell.source)}
 
 
-def choose(files: tuple[Path, ...], masters: list[Master], others: dict[str, set[str]]) -> Choice:
-    """`others` has the `marks_of` each other assignment in the course."""
+def choose(
+    files: tuple[Path, ...],
+    masters: list[Master],
+    others: dict[str, set[str]],
+    released: Iterable[Path],
+) -> Choice:
+    """`others` has the `marks_of` each other assignment; `released` came with the notebooks."""
     choice = Choice()
     faults = []
     found: dict[str, list[tuple[Path, Layout]]] = {master.name: [] for master in masters}
@@ -53,7 +62,18 @@ def choose(files: tuple[Path, ...], masters: list[Master], others: dict[str, set
             choice.notes.append(f"`{path.name}` was graded as `{name}.ipynb`.")
         if len({tuple(_work(other)) for _, other in candidates if _work(other)}) > 1:
             choice.concerns.append(f"Several notebooks were handed in; `{path.name}` was graded.")
+    read = {path for candidates in found.values() for path, _ in candidates}
+    choice.extras = _extras(set(files) - read - set(notebooks), released)
+    if choice.layouts and choice.extras:
+        named = ", ".join(f"`{name}`" for name in choice.extras[:MAX_NAMED])
+        more = " and more" * (len(choice.extras) > MAX_NAMED)
+        choice.notes.append(f"Also handed in, and not marked automatically: {named}{more}.")
     return choice
+
+
+def _extras(files: set[Path], released: Iterable[Path]) -> list[str]:
+    names = {path.name for path in files if path.suffix.lower() not in (".py", ".pyc")}
+    return sorted(names - {RECEIPT, *(path.name for path in released)})
 
 
 def _master_of(cells: list[Cell], masters: list[Master], others: dict[str, set[str]]) -> Master:
