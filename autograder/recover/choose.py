@@ -1,5 +1,6 @@
 """Pick, among the files handed in, the notebook that answers a master."""
 
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -43,32 +44,49 @@ def choose(
     choice = Choice()
     faults = []
     found: dict[str, list[tuple[Path, Layout]]] = {master.name: [] for master in masters}
-    notebooks = [path for path in files if ".ipynb" in path.name.lower()]
+    notebooks = [path for path in files if _named_as_notebook(path.name)]
+    top = os.path.commonpath([path.parent for path in files]) if files else ""
+    shown = {path: f"`{path.relative_to(top)}`" for path in files}
     for path in notebooks or files:
         try:
             cells = read_cells(path.read_bytes())
-            master = _master_of(cells, masters, others)
+            master = _master_of(path.name, cells, masters, others)
             found[master.name].append((path, Layout(master, cells)))
         except Unreadable as fault:
-            faults.append(f"`{path.name}` {fault}.")
+            faults.append(f"{shown[path]} {fault}.")
     for name, candidates in found.items():
         if not candidates:
             choice.concerns += faults or [f"No notebook for `{name}.ipynb` was handed in."]
             continue
-        path, layout = max(candidates, key=lambda c: (_effort(c[1]), c[0].stem == name, c[0].name))
+        path, layout = max(candidates, key=lambda candidate: _precedence(*candidate))
         choice.layouts[name] = layout
         choice.notes += faults
         if path.name != f"{name}.ipynb":
-            choice.notes.append(f"`{path.name}` was graded as `{name}.ipynb`.")
+            choice.notes.append(f"{shown[path]} was graded as `{name}.ipynb`.")
         if len({tuple(_work(other)) for _, other in candidates if _work(other)}) > 1:
-            choice.concerns.append(f"Several notebooks were handed in; `{path.name}` was graded.")
+            rest = _listed([shown[other] for other, _ in candidates if other != path])
+            choice.concerns.append(
+                f"Several notebooks were handed in; {shown[path]} was graded, and not {rest}."
+            )
     read = {path for candidates in found.values() for path, _ in candidates}
     choice.extras = _extras(set(files) - read - set(notebooks), released)
     if choice.layouts and choice.extras:
-        named = ", ".join(f"`{name}`" for name in choice.extras[:MAX_NAMED])
-        more = " and more" * (len(choice.extras) > MAX_NAMED)
-        choice.notes.append(f"Also handed in, and not marked automatically: {named}{more}.")
+        named = _listed([f"`{name}`" for name in choice.extras])
+        choice.notes.append(f"Also handed in, and not marked automatically: {named}.")
     return choice
+
+
+def _named_as_notebook(file: str) -> bool:
+    return ".ipynb" in file.lower()
+
+
+def _precedence(path: Path, layout: Layout) -> tuple[int, int, bool, Path]:
+    """A copy in a folder, such as `old/`, is likely a backup."""
+    return _effort(layout), -len(path.parts), path.stem == layout.master.name, path
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:MAX_NAMED]) + " and more" * (len(names) > MAX_NAMED)
 
 
 def _extras(files: set[Path], released: Iterable[Path]) -> list[str]:
@@ -76,13 +94,20 @@ def _extras(files: set[Path], released: Iterable[Path]) -> list[str]:
     return sorted(names - {RECEIPT, *(path.name for path in released)})
 
 
-def _master_of(cells: list[Cell], masters: list[Master], others: dict[str, set[str]]) -> Master:
+def _master_of(
+    file: str, cells: list[Cell], masters: list[Master], others: dict[str, set[str]]
+) -> Master:
     marks, defined = marks_of(cells), _defined(cells)
 
     def likeness(master: Master) -> int:
         return len(marks & (marks_of([c.released for c in master.cells]) | master.asked.keys()))
 
-    master = masters[0] if len(masters) == 1 else max(masters, key=likeness)
+    def fit(master: Master) -> tuple[int, int]:
+        # `p10 (1).ipynb` holds the names of both p1 and p10; the longer is meant.
+        return likeness(master), len(master.name) * (master.name.lower() in stem)
+
+    stem = file.lower().partition(".ipynb")[0]
+    master = masters[0] if len(masters) == 1 else max(masters, key=fit)
     if master.asked and master.asked.keys() <= defined:
         shared = any(master.asked.keys() <= theirs for theirs in others.values())
         if not shared:
