@@ -7,9 +7,17 @@ from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.files import write_whole
 
+WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers"}
+
 
 def check_output(course: Course, into: Path, output: Path) -> None:
     """An earlier export may be replaced, as long as nobody has edited it."""
+    # Blackboard calls its text .xls.
+    if output.suffix.lower() in WORKBOOKS - {into.suffix.lower()}:
+        raise CourseError(
+            f"The filled sheet is text, like {into.name}, not a {output.suffix} workbook. "
+            f"Give --output a name that ends in {into.suffix or '.csv'}."
+        )
     if not output.exists():
         return
     if output.samefile(into):

@@ -141,6 +141,7 @@ def test_the_instructors_files_are_never_overwritten(course):
     assert "Nothing is graded" in refusal(course, *EXPORT)
     assert "Nothing is graded" in refusal(course, "mark")
     assert "overwrite your sheet" in refusal(course, *EXPORT[:-1], "./sheet.csv")
+    assert "ends in .csv" in refusal(course, *EXPORT[:-1], "filled.xlsx")
     (course / "filled.csv").write_text("edited by hand")
     assert "filled.csv exists" in refusal(course, *EXPORT)
     assert (course / "sheet.csv").read_text() == CANVAS
