@@ -7,6 +7,7 @@ from pathlib import Path
 from autograder.collect.attempts import by_student
 from autograder.collect.contents import CLUTTER_REASON
 from autograder.collect.download import claim, open_download
+from autograder.collect.folders import with_student
 from autograder.collect.keeper import Keeper
 from autograder.course import Course
 from autograder.errors import CourseError
@@ -25,6 +26,8 @@ def collect(course: Course, assignment: str, path: Path) -> Collection:
     keeper = Keeper(course, assignment, masters, collection)
     with ExitStack() as opened:
         entries = open_download(course, path, opened)
+        assignments = course.assignment_names()
+        entries = with_student(entries, path.resolve(), assignment, assignments, masters)
         claims = claim(course, assignment, masters, [e for e in entries if not e.is_clutter])
         if not claims:
             raise NoWork(_nothing_found(path, assignment, [e.name for e in entries]))

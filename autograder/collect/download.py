@@ -57,7 +57,7 @@ def claim(course: Course, assignment: str, masters: list[str], entries: list[Ent
     ]
     rest = _without(entries, kept)
     claims = [replace(c, in_place=True) for c in tree_claims(kept, 0, assignment, zone)]
-    depth = tree_depth(rest, assignments)
+    depth = tree_depth(rest, assignments, masters)
     named = service_claims(rest, zone)
     # In a tree, a student's own file may be named anything; in a download, their own folder.
     if depth is not None and 2 * len(named) <= len(rest):
@@ -75,6 +75,11 @@ def _entries(course: Course, path: Path, opened: ExitStack) -> list[Entry]:
     ours = course.grading.resolve() / "submitted"
     if real != ours and (ours.is_relative_to(real) or course.root.is_relative_to(real)):
         raise CourseError(f"{path} holds the course's own files. Name the download itself.")
+    if real.is_relative_to(course.solutions.resolve()):
+        raise CourseError(
+            f"{path} is the course's solutions, not students' work. "
+            "To test the solutions, run `autograder verify`."
+        )
     # Part of submitted/ is named as in the whole, so that its student is known.
     above = real.relative_to(ours).parts if real.is_relative_to(ours) else ()
     if real.is_dir():

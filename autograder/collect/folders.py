@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from autograder.collect.claims import Claim
@@ -15,7 +16,21 @@ from autograder.collect.times import TIMESTAMP_FILE, read_time
 WORK = re.compile(r"(.+?)(?:\.ipynb(?:\.\w+)?|\.(?:zip|pdf|docx?|py|html))", re.IGNORECASE)
 
 
-def tree_depth(entries: list[Entry], assignments: list[str]) -> int | None:
+def with_student(
+    entries: list[Entry], folder: Path, assignment: str, assignments: list[str], masters: list[str]
+) -> list[Entry]:
+    """If `folder` is a tree's `{student}` or `{student}/{assignment}`, add what lies above."""
+    above = folder.parts[-2:] if folder.name == assignment else folder.parts[-1:]
+    notebooks = [(*above, *e.parts) for e in entries if is_notebook(e.name) and not e.is_clutter]
+    # A notebook with another name, or in another place, may be another student's.
+    others = [parts for parts in notebooks if len(parts) != 3 or parts[1] not in assignments]
+    ours = [_is_unrenamed(parts[-1], masters) for parts in notebooks if parts[1] == assignment]
+    if others or not (ours and all(ours) and folder.is_dir()):
+        return entries
+    return [replace(entry, parts=(*above, *entry.parts)) for entry in entries]
+
+
+def tree_depth(entries: list[Entry], assignments: list[str], masters: list[str]) -> int | None:
     """How many folders lie above `{student}/{assignment}/`, or None if this is no such tree."""
     depths = {
         depth
@@ -30,6 +45,7 @@ def tree_depth(entries: list[Entry], assignments: list[str]) -> int | None:
     inside = [entry.parts for entry in entries if len(entry.parts) > depth + 2]
     notebooks = [parts[-1] for parts in inside if is_notebook(parts[-1])]
     usual = any(parts[-1] == TIMESTAMP_FILE or parts[-1].startswith(parts[-2]) for parts in inside)
+    usual = usual or any(_is_unrenamed(notebook, masters) for notebook in notebooks)
     several = len({parts[depth] for parts in inside}) > 1
     return depth if usual or several or len(notebooks) < 2 else None
 
@@ -62,14 +78,17 @@ def plain_claims(entries: list[Entry], masters: list[str], zone: ZoneInfo) -> li
     return claims
 
 
-def _student_folder_depth(entries: list[Entry], masters: list[str]) -> int | None:
+def _is_unrenamed(file: str, masters: list[str]) -> bool:
     stems = "|".join(re.escape(master.removesuffix(".ipynb")) for master in masters)
-    unrenamed = re.compile(rf"(?:{stems})[\W\d]*\.ipynb", re.IGNORECASE)
+    return bool(re.fullmatch(rf"(?:{stems})[\W\d]*\.ipynb", file, re.IGNORECASE))
+
+
+def _student_folder_depth(entries: list[Entry], masters: list[str]) -> int | None:
     notebooks = [entry.parts for entry in entries if is_notebook(entry.parts[-1])]
     nested = [parts for parts in notebooks if len(parts) > 1]
     if len({parts[:-1] for parts in notebooks}) == 1 and len(notebooks) > len(masters):
         return None  # one folder that wraps the whole class
-    depths = [len(parts) - 2 for parts in nested if unrenamed.fullmatch(parts[-1])]
+    depths = [len(parts) - 2 for parts in nested if _is_unrenamed(parts[-1], masters)]
     return min(depths, default=None)
 
 

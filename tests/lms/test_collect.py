@@ -266,6 +266,30 @@ def test_paths_that_are_no_download(course, tmp_path):
             collect(course, "solvers", tmp_path / path)
 
 
+@pytest.mark.parametrize("below", ["", "solvers", "solvers/solvers.ipynb"])
+def test_the_solutions_are_no_students_work(course, below):
+    with pytest.raises(CourseError, match="autograder verify"):
+        collected(course, course.solutions / below)
+
+
+@pytest.mark.parametrize("below", ["", "ann", "ann/solvers"])
+def test_a_tree_of_one_student_with_two_notebooks(course, tmp_path, below):
+    (course.solutions / "solvers/solvers.ipynb").unlink()
+    (work := tmp_path / "tree/ann/solvers").mkdir(parents=True)
+    for name in ("p1.ipynb", "p2.ipynb"):
+        (course.solutions / "solvers" / name).touch()
+        (work / name).write_text(name)
+    found, _ = collected(course, tmp_path / "tree" / below)
+    assert {s: list(texts(found[s])) for s in found} == {"ann": ["p1.ipynb", "p2.ipynb"]}
+
+
+def test_a_class_in_a_folder_named_after_the_assignment(course, tmp_path):
+    (inbox := tmp_path / "week/solvers").mkdir(parents=True)
+    for name in ("ann", "solvers"):
+        (inbox / f"{name}.ipynb").write_text(name)
+    assert list(collected(course, inbox)[0]) == ["ann", "solvers"]
+
+
 def test_links_and_pipes_are_not_read(course, tmp_path):
     (inbox := tmp_path / "inbox").mkdir()
     (inbox / "ann.ipynb").symlink_to(course.solutions / "solvers/solvers.ipynb")
