@@ -18,6 +18,7 @@ class Submission:
     marked_late: bool = False  # the LMS says so, without saying by how much
     lms: str = ""
     lms_label: str = ""  # how the download named this student's work
+    last_upload: bool = True  # if not, the time that the LMS shows is that of other files
     notes: tuple[str, ...] = ()  # for the student and the instructor
 
 

@@ -8,7 +8,7 @@ from autograder.collect.attempts import by_student
 from autograder.collect.contents import CLUTTER_REASON
 from autograder.collect.download import claim, open_download
 from autograder.collect.folders import with_student
-from autograder.collect.keeper import Keeper
+from autograder.collect.keeper import HasNotebook, Keeper
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.late import stray_extensions
@@ -19,11 +19,11 @@ class NoWork(CourseError):
     """The download holds nothing for this assignment."""
 
 
-def collect(course: Course, assignment: str, path: Path) -> Collection:
+def collect(course: Course, assignment: str, path: Path, has_notebook: HasNotebook) -> Collection:
     """Call under `course.locked()`. Nothing at `path` is changed."""
     masters = sorted(master.name for master in course.source(assignment).glob("[!.]*.ipynb"))
     collection = Collection([])
-    keeper = Keeper(course, assignment, masters, collection)
+    keeper = Keeper(course, assignment, masters, has_notebook, collection)
     with ExitStack() as opened:
         entries = open_download(course, path, opened)
         assignments = course.assignment_names()

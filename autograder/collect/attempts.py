@@ -52,16 +52,16 @@ def by_student(claims: list[Claim], warnings: list[str]) -> dict[str, list[Claim
 
 
 def attempts(claims: list[Claim], masters: list[str]) -> list[Attempt]:
-    """One student's attempts, the one that counts last."""
+    """One student's attempts, the latest last. A file given by hand is the latest."""
     groups = defaultdict(list)
     for claim in _resubmissions_apart(claims, masters):
         groups[claim.lms, claim.attempt].append(claim)
-    return sorted(map(Attempt, groups.values()), key=_precedence)
+    return sorted(map(Attempt, groups.values()), key=_recency)
 
 
-def _precedence(attempt: Attempt) -> tuple[bool, bool, float, int]:
+def _recency(attempt: Attempt) -> tuple[bool, float, int]:
     time = attempt.time.timestamp() if attempt.time else 0
-    return attempt.has_work, not attempt.last.lms, time, attempt.last.serial
+    return not attempt.last.lms, time, attempt.last.serial
 
 
 def _resubmissions_apart(claims: list[Claim], masters: list[str]) -> list[Claim]:

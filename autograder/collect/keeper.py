@@ -1,15 +1,27 @@
-"""Decide which of a student's attempts counts, between this download and earlier ones."""
+"""Decide which of a student's attempts counts, between this download and earlier ones.
 
+The latest counts, but one with no readable notebook never displaces one that has it.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from autograder.collect.attempts import Attempt, attempts
 from autograder.collect.claims import Claim
 from autograder.collect.contents import Contents, read_attempt
-from autograder.collect.entries import is_zip
+from autograder.collect.entries import folder_entries, is_zip
 from autograder.collect.shelf import Record, Shelf, digest
 from autograder.course import Course
 from autograder.files import MB
 from autograder.submission import Collection, Submission
+
+# Whether any of these files, given by name and content, is a notebook of the assignment.
+HasNotebook = Callable[[list[tuple[str, bytes]]], bool]
+PASSED_OVER = (
+    "A later attempt held no readable notebook for this assignment, "
+    "so the last one that did was graded."
+)
 
 
 @dataclass(frozen=True)
@@ -17,26 +29,27 @@ class Keeper:
     course: Course
     assignment: str
     masters: list[str]
+    has_notebook: HasNotebook
     collection: Collection
 
     def take(self, student: str, claims: list[Claim]) -> Submission:
         """Copy a student's attempts out of the download."""
         shelf = Shelf(self.course, self.assignment, student)
-        *earlier, latest = attempts(claims, self.masters)
-        for attempt in earlier:
-            self._archive(shelf, attempt, *self._read(student, attempt), "another attempt counts")
-        new, contents = self._read(student, latest)
-        new = _with_notes(new, self._doubts(student, earlier, latest))
+        attempt, new, contents = self._best(shelf, claims)
         old, paths = shelf.current() or (None, ())
         if old and old.digest == new.digest:
             new = _merged(old, new)
             if new.submission.time and new.submission.time != old.submission.time:
                 shelf.set_time(new.submission.time)
-        elif old and old.is_newer_than(new):
-            newer = f"newer work in {self.course.shown(shelf.folder)} counts"
-            self._archive(shelf, latest, new, contents, newer)
-            new = old
+        elif old and (stays := self._defended(shelf, old, attempt, new, contents)):
+            new = stays
+            if any(is_zip(path.name) for path in paths) and not old.copied:
+                kept = self._kept(shelf)
+                paths = _laid_out(shelf, replace(old, digest=digest(kept.files)), kept)
         else:
+            if old and old.is_newer_than(new):
+                new = _passing_over(new)
+                self._list([self.course.shown(shelf.folder)], self._no_notebook, shelf.store)
             new = _succeeding(old, new) if old else new
             shelf.install(new, contents.files, old)
             paths = tuple(shelf.folder.joinpath(*parts) for parts in sorted(contents.files))
@@ -55,12 +68,61 @@ class Keeper:
         limit = self.course.settings.limits.notebook_mb * MB
         entries = [claim.entry for claim in claims]
         if any(entry.problem or entry.size > limit or is_zip(entry.name) for entry in entries):
-            # The folder must stay as it is, so what can be used is laid out beside it.
             usable, contents = self._read(student, Attempt(claims))
-            place = shelf.archive(usable, contents.files)
-            paths = tuple(place.joinpath(*parts) for parts in sorted(contents.files))
+            paths = _laid_out(shelf, usable, contents)
             record = _with_notes(record, contents.notes)
         return replace(_with_notes(record, list(claims[0].notes)).submission, files=paths)
+
+    def _best(self, shelf: Shelf, claims: list[Claim]) -> tuple[Attempt, Record, Contents]:
+        """The attempt that counts within this download. The others are archived."""
+        tried = attempts(claims, self.masters)
+        read = [(attempt, *self._read(shelf.student, attempt)) for attempt in tried]
+        if len(read) == 1:
+            return read[0]
+        latest_first = range(len(read))[::-1]
+        sound = next((at for at in latest_first if self._is_sound(read[at][2])), None)
+        # Failing that, a damaged notebook says more than a picture does.
+        best = max(latest_first, key=lambda at: (at == sound, tried[at].has_work))
+        for at, other in enumerate(read):
+            if at != best:
+                why = "another attempt counts" if at < best else self._no_notebook
+                self._archive(shelf, *other, why)
+        attempt, record, contents = read[best]
+        if sound is not None and (later := tried[sound + 1 :]):
+            record = _passing_over(record, by_hand=not any(a.last.lms for a in later))
+        return attempt, _with_notes(record, self._doubts(shelf.student, tried, attempt)), contents
+
+    def _defended(
+        self, shelf: Shelf, old: Record, attempt: Attempt, new: Record, contents: Contents
+    ) -> Record | None:
+        """The record of the work in submitted/, if it still counts; `attempt` is then archived."""
+        kept = self._kept(shelf)
+        if old.is_newer_than(new):
+            if self._outranks(contents, kept):
+                return None
+            why = f"newer work in {self.course.shown(shelf.folder)} counts"
+            self._archive(shelf, attempt, new, contents, why)
+            return old
+        if not self._outranks(kept, contents):
+            return None
+        self._archive(shelf, attempt, new, contents, self._no_notebook)
+        return _passing_over(old, by_hand=not attempt.last.lms)
+
+    def _kept(self, shelf: Shelf) -> Contents:
+        """The work in submitted/, with any zip that someone put there unpacked."""
+        entries = [entry for entry in folder_entries(shelf.folder) if not entry.is_clutter]
+        kept = Attempt([Claim(entry, shelf.student, entry.parts) for entry in entries])
+        return read_attempt(kept, self.masters, self.course.settings.limits.notebook_mb)
+
+    def _is_sound(self, contents: Contents) -> bool:
+        return self.has_notebook([(parts[-1], data) for parts, data in contents.files.items()])
+
+    def _outranks(self, older: Contents, newer: Contents) -> bool:
+        return not self._is_sound(newer) and self._is_sound(older)
+
+    @property
+    def _no_notebook(self) -> str:
+        return f"it holds no readable notebook for {self.assignment}, so an earlier attempt counts"
 
     def _read(self, student: str, attempt: Attempt) -> tuple[Record, Contents]:
         contents = read_attempt(attempt, self.masters, self.course.settings.limits.notebook_mb)
@@ -86,16 +148,17 @@ class Keeper:
     def _archive(
         self, shelf: Shelf, attempt: Attempt, record: Record, contents: Contents, why: str
     ) -> None:
-        place = self.course.shown(shelf.archive(record, contents.files))
-        reason = f"superseded: {why}; kept in {place}"
-        self.collection.set_aside += [(claim.entry.name, reason) for claim in attempt.claims]
+        place = shelf.archive(record, contents.files)
+        self._list([claim.entry.name for claim in attempt.claims], why, place)
 
-    def _doubts(self, student: str, earlier: list[Attempt], latest: Attempt) -> list[str]:
-        if any(a.time and latest.time and a.time > latest.time for a in earlier):
-            return ["A later attempt held no notebook, so the last one that did was graded."]
-        if earlier and any(a.last.lms == "Brightspace" and not a.time for a in [*earlier, latest]):
+    def _list(self, files: list[str], why: str, place: Path) -> None:
+        reason = f"superseded: {why}; kept in {self.course.shown(place)}"
+        self.collection.set_aside += [(file, reason) for file in files]
+
+    def _doubts(self, student: str, tried: list[Attempt], best: Attempt) -> list[str]:
+        if any(attempt.last.lms == "Brightspace" and not attempt.time for attempt in tried):
             doubt = (
-                f"The dates of the attempts could not be read; the one of {latest.last.attempt} "
+                f"The dates of the attempts could not be read; the one of {best.last.attempt} "
                 "was graded, and may not be the latest."
             )
             self.collection.warnings.append(f"{student}: {doubt}")
@@ -103,9 +166,22 @@ class Keeper:
         return []
 
 
+def _laid_out(shelf: Shelf, record: Record, contents: Contents) -> tuple[Path, ...]:
+    """A folder that someone put in submitted/ stays as it is; what can be used goes beside it."""
+    place = shelf.archive(record, contents.files)
+    return tuple(place.joinpath(*parts) for parts in sorted(contents.files))
+
+
 def _with_notes(record: Record, notes: list[str]) -> Record:
     joined = tuple(dict.fromkeys([*record.submission.notes, *notes]))
     return replace(record, submission=replace(record.submission, notes=joined))
+
+
+def _passing_over(record: Record, by_hand: bool = False) -> Record:
+    """This work counts though later files came, from the LMS or else by hand."""
+    last_upload = record.submission.last_upload and by_hand
+    submission = replace(record.submission, last_upload=last_upload)
+    return _with_notes(replace(record, submission=submission), [PASSED_OVER])
 
 
 def _merged(old: Record, new: Record) -> Record:
@@ -126,5 +202,5 @@ def _succeeding(old: Record, new: Record) -> Record:
         return new
     was = old.submission
     person = replace(new.submission, name=was.name, lms=was.lms, lms_label=was.lms_label)
-    person = replace(person, marked_late=was.marked_late)
+    person = replace(person, marked_late=was.marked_late, last_upload=False)
     return replace(new, submission=person, clock=old.clock, tick=int(old.tick) + 0.5)

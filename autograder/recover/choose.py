@@ -3,10 +3,14 @@
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
+from autograder.assignment.load import load_assignment
 from autograder.assignment.master import Master
+from autograder.course import Course
 from autograder.notebook import Cell, Unreadable, read_cells
 from autograder.recover.layout import Layout
 from autograder.submission import RECEIPT
@@ -21,6 +25,38 @@ class Choice:
     notes: list[str] = field(default_factory=list)
     concerns: list[str] = field(default_factory=list)
     extras: list[str] = field(default_factory=list)  # other files, which may hold a written answer
+
+
+@dataclass
+class Recogniser:
+    """Tells whether `choose` would find a notebook. It loads nothing until it is first asked."""
+
+    course: Course
+    assignment: str
+
+    def __call__(self, files: list[tuple[str, bytes]]) -> bool:
+        for name, content in [file for file in files if _named_as_notebook(file[0])] or files:
+            with suppress(Unreadable):
+                _master_of(name, read_cells(content), self._masters, self._others)
+                return True
+        return False
+
+    @cached_property
+    def _masters(self) -> list[Master]:
+        return load_assignment(self.course, self.assignment).masters
+
+    @cached_property
+    def _others(self) -> dict[str, set[str]]:
+        return other_assignments(self.course, self.assignment)
+
+
+def other_assignments(course: Course, name: str) -> dict[str, set[str]]:
+    others: dict[str, set[str]] = {}
+    for other in set(course.assignment_names()) - {name}:
+        for path in course.source(other).glob("*.ipynb"):
+            with suppress(Unreadable):
+                others.setdefault(other, set()).update(marks_of(read_cells(path.read_bytes())))
+    return dict(sorted(others.items()))
 
 
 def marks_of(cells: list[Cell]) -> set[str]:

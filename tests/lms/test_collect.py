@@ -37,8 +37,16 @@ def take(course, tmp_path):
     return take
 
 
+def has_notebook(files):
+    return any(name.endswith(".ipynb") and b"foreign" not in text for name, text in files)
+
+
+def collect_solvers(course, path, has_notebook=has_notebook):
+    return collect(course, "solvers", path, has_notebook)
+
+
 def collected(course, path):
-    collection = collect(course, "solvers", path)
+    collection = collect_solvers(course, path)
     return {s.student: s for s in collection.submissions}, collection
 
 
@@ -164,9 +172,43 @@ def test_the_latest_attempt_with_a_notebook_counts(take, course, lms):
     files = {download_name(lms, 0, day=day): f"day {day}" for day in (11, 13, 12)}
     found, collection = take(files | {download_name(lms, 0, "plot.png", day=14): "picture"})
     assert list(notebooks(found).values()) == ["day 13"]
-    assert "later attempt held no notebook" in found[IDS[lms][0]].notes[0]
+    assert "later attempt held no readable notebook" in found[IDS[lms][0]].notes[0]
     assert [reason[:10] for _, reason in collection.set_aside] == ["superseded"] * 3
     assert {b"day 11", b"day 12", b"picture"} < set(snapshot(course.grading).values())
+
+
+@pytest.mark.parametrize("later", ["solvers-1.ipynb", "solvers.pdf"])
+@pytest.mark.parametrize("order", ["together", "in order", "reversed"])
+@pytest.mark.parametrize("lms", SHEETS)
+def test_an_attempt_with_no_notebook_never_displaces_one(take, course, lms, order, later):
+    if order == "together" and (lms == "Moodle" or (lms, later) == ("Canvas", "solvers.pdf")):
+        return  # these are one attempt
+    good, bad = {download_name(lms, 0): "work"}, {download_name(lms, 0, later, 13): "foreign"}
+    downloads = [(good | bad, 13)] if order == "together" else [(good, 12), (bad, 13)]
+    for files, day in downloads[:: -1 if order == "reversed" else 1]:
+        found, collection = take(files, day=day)
+    (submission,) = found.values()
+    assert texts(submission) == {"solvers.ipynb": "work"}
+    assert "no readable notebook" in submission.notes[0]
+    assert not submission.last_upload
+    ((_, reason),) = collection.set_aside
+    assert "no readable notebook for solvers" in reason
+    assert b"foreign" in snapshot(course.grading / "attempts").values()
+    # The wrong download, once put right, leaves no trace on the student.
+    (submission,) = take(good, day=12)[0].values()
+    assert (submission.notes, submission.last_upload) == ((), True)
+
+
+def test_a_zip_put_in_submitted_is_not_displaced_by_a_picture(take, course):
+    (folder := course.submitted("101", "solvers")).mkdir(parents=True)
+    (folder / "mine.zip").write_bytes(zipped({"mine.ipynb": "work"}))
+    assert notebooks(take({download_name("Canvas", 0, "a.png"): "picture"})[0]) == {"101": "work"}
+
+
+def test_no_notebook_is_read_unless_attempts_compete(course, tmp_path):
+    (path := tmp_path / "all.zip").write_bytes(zipped({download_name("Canvas", 0): "work"}))
+    for _ in range(2):
+        collect_solvers(course, path, lambda files: pytest.fail("read"))
 
 
 def test_a_canvas_resubmission_beside_the_first_upload(take):
@@ -263,7 +305,7 @@ def test_paths_that_are_no_download(course, tmp_path):
     (tmp_path / "cut.zip").write_bytes(zipped({"ann.ipynb": "work"})[:40])
     for path, cause in [("cut.zip", "damaged"), ("none", "no file"), ("course", "course's own")]:
         with pytest.raises(CourseError, match=cause):
-            collect(course, "solvers", tmp_path / path)
+            collect_solvers(course, tmp_path / path)
 
 
 @pytest.mark.parametrize("below", ["", "solvers", "solvers/solvers.ipynb"])
@@ -326,7 +368,7 @@ def test_a_kill_at_any_step_changes_nothing_in_the_end(tmp_path, monkeypatch, ne
 
     def outcome(steps):
         course = bare_course(tmp_path / str(steps))
-        collect(course, "solvers", first)
+        collect_solvers(course, first)
         left = count(steps, -1)
 
         def mortal(action):
@@ -336,11 +378,11 @@ def test_a_kill_at_any_step_changes_nothing_in_the_end(tmp_path, monkeypatch, ne
             for name in ("rename", "replace", "write_bytes", "mkdir"):
                 patch.setattr(Path, name, mortal(getattr(Path, name)))
             try:
-                collect(course, "solvers", second)
+                collect_solvers(course, second)
                 killed = False
             except ZeroDivisionError:
                 killed = True
-        (found,) = collect(course, "solvers", second).submissions
+        (found,) = collect_solvers(course, second).submissions
         files = {n: c for n, c in snapshot(course.grading).items() if ".draft" not in n}
         return killed, (found.name, found.notes, texts(found), files)
 
@@ -389,5 +431,5 @@ def test_an_extension_that_matches_nobody_is_reported(tmp_path):
     extensions = dict.fromkeys(["ANN", "anne"], "2027-03-15")
     course = bare_course(tmp_path / "course", ASSIGNMENTS={"solvers": {"extensions": extensions}})
     (tmp_path / "ann.ipynb").touch()
-    (warning,) = collect(course, "solvers", tmp_path / "ann.ipynb").warnings
+    (warning,) = collect_solvers(course, tmp_path / "ann.ipynb").warnings
     assert "'anne'" in warning
