@@ -79,6 +79,8 @@ def _without_time(settings: Settings, submission: Submission, due: datetime | No
     if not at_stake or submission.lms == "Canvas":
         return Lateness()
     note = "The download gives no time for this work, so nothing was taken off for lateness."
-    if submission.lms == "Moodle":
+    if submission.lms == "Moodle" and not submission.last_upload:
+        note += " Moodle's time is that of another upload."
+    elif submission.lms == "Moodle":
         note += " Moodle's grading worksheet has the time, and `autograder export` reads it."
     return Lateness(0, note, unsure=True)

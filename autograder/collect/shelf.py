@@ -107,8 +107,23 @@ class Shelf:
             self._draft(files, record.submission.time).rename(place)
         return place
 
+    def time(self) -> datetime | None:
+        stamp = self.folder / TIMESTAMP_FILE
+        text = stamp.read_text("utf-8-sig", errors="replace") if stamp.is_file() else ""
+        return read_time(text, self.zone)
+
     def set_time(self, time: datetime) -> None:
         write_whole(self.folder / TIMESTAMP_FILE, timestamp_text(time))
+
+    def offer_time(self, time: datetime) -> None:
+        """Record a grade sheet's time, unless a person has written one."""
+        stamp, log = self.folder / TIMESTAMP_FILE, self.store / "sheet-times.txt"
+        offered = log.read_bytes().splitlines() if log.exists() else []
+        if stamp.exists() and stamp.read_bytes() not in offered:
+            return
+        if timestamp_text(time) not in offered:
+            write_whole(log, b"\n".join([*offered, timestamp_text(time)]))
+        self.set_time(time)
 
     def remember(self, record: Record) -> None:
         if record != self._recorded():

@@ -15,12 +15,14 @@ def record_times(course: Course, assignment: str, rows: dict[str, Row]) -> list[
     with Gradebook.open(course, assignment) as book:
         for student, entry in book.entries().items():
             row = rows.get(student)
-            if not row or entry.submission.lms != "Moodle" or row.handed_in in ("", "-"):
+            if not row or entry.submission.lms != "Moodle":
                 continue
-            time = read_time(row.handed_in, course.settings.time_zone)
-            if time is None:
-                unread.append(f"{row}: {row.handed_in}")
-            elif time != entry.submission.time:
-                Shelf(course, assignment, student).set_time(time)  # where `grade` will find it
+            shelf = Shelf(course, assignment, student)
+            if entry.submission.last_upload and row.handed_in not in ("", "-"):
+                if stated := read_time(row.handed_in, course.settings.time_zone):
+                    shelf.offer_time(stated)  # where `grade` will find it
+                elif not shelf.time():
+                    unread.append(f"{row}: {row.handed_in}")
+            if (time := shelf.time()) and time != entry.submission.time:
                 book.save(replace(entry, submission=replace(entry.submission, time=time)), entry)
     return unread

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 import pytest
 from browser import chromium_page
-from classroom import NO_COLUMN_NORM, configure, grade, refusal, run, solved
+from classroom import NO_COLUMN_NORM, configure, grade, hand_in, handout, refusal, run, solved
 from lms.samples import CANVAS, MOODLE, SHEETS, download_name, zipped
 
 DUE = 'TIME_ZONE = "America/New_York"\nASSIGNMENTS = {"solvers": {"due": "2027-03-12 23:59"}}'
@@ -134,6 +134,40 @@ def test_from_download_to_sheet(shared_course, lms):
     assert [float(ann), float(cy)] == pytest.approx(expected, abs=0.005)
     assert float(ann) > float(cy) > 0
     assert bo in ("EX", "Exempt")
+
+
+def test_another_assignments_download_displaces_nothing(course):
+    (right,) = grade_download(course, "Canvas", [(0, solved())])
+    wrong = {download_name("Canvas", 0, "selection.ipynb", 19): json.dumps(handout("selection"))}
+    (course / "wrong.zip").write_bytes(zipped(wrong))
+    done = run(course, "autograder", "grade", "solvers", "wrong.zip", "--json")
+    assert json.loads(done.stdout)[0]["auto_score"] == right["auto_max"]
+    assert "no readable notebook for solvers" in done.stderr
+    assert grade_download(course, "Canvas", [(0, solved())]) == [right]
+
+
+def test_moodles_time_is_only_for_its_own_upload_and_yields_to_the_instructors(course):
+    def grades():
+        said = run(course, "autograder", *EXPORT).stdout
+        return [float(filled(course)[row]["Grade"]) for row in (0, 2)], said
+
+    configure(course, DUE)
+    work = solved(why_units=None)
+    grade_download(course, "Moodle", [(0, {}), (2, work)])
+    run(course, "autograder", "grade", "solvers", hand_in(course / "mail", {"101": work}))
+    (full, late), said = grades()
+    assert late == pytest.approx(full - 4)
+    assert "another upload" in said
+
+    # A corrected worksheet replaces the time that an earlier one gave.
+    (course / "sheet.csv").write_text(MOODLE.replace("Sunday, 14", "Saturday, 13"))
+    assert grades()[0] == pytest.approx([full, full - 2])
+
+    for student, time in [("101", "2027-03-15 09:00"), ("103", "2027-03-12 09:00")]:
+        (course / f"grading/submitted/{student}/solvers/timestamp.txt").write_text(time)
+    assert grades()[0] == pytest.approx([full - 6, full])
+    grade_download(course, "Moodle", [(0, {}), (2, work)])
+    assert grades()[0] == pytest.approx([full - 6, full])
 
 
 def test_the_instructors_files_are_never_overwritten(course):
