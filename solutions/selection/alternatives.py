@@ -47,6 +47,8 @@ LASSO_WARM = {
     "allclose": {"np.max(np.abs(w - before)) <= tol": "np.allclose(w, before, rtol=0, atol=tol)"},
     "variance": {"(X**2).sum(axis=0) / N": "X.var(axis=0)"},
     "guard": {"/ scale[j]": "/ (scale[j] + 1e-8)"},
+    "tiny-guard": {"/ scale[j]": "/ (scale[j] + 1e-12)"},
+    "skips-constant-columns": {"range(p)": "np.flatnonzero(scale > 1e-8)"},
     "centres-y": {"w = w_start.copy()": "w, y = np.array(w_start), y - y.mean()"},
     "prints": {"before = w.copy()": "before = w + 0\n        print(sweep, w)"},
     "running-residual": """

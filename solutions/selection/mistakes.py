@@ -435,8 +435,9 @@ LASSO_WARM = [
     warm(
         "large-guard",
         "Your weights are too small for a column in small units, as if a constant had been added "
-        "to what you divide by. No column is constant, so you need no such guard.",
+        "to what you divide by, or the column skipped. No column is constant: you need no guard.",
         *each(SCALE, f"{SCALE} + 1e-3", f"{SCALE} + 1e-4"),
+        {"range(p)": "np.flatnonzero(scale >= 1e-4)"},
     ),
     warm(
         "small-weights-zeroed",
@@ -674,14 +675,15 @@ FIT_LASSO = [
         "stops-short",
         "Your solver stops before the weights have settled. Leave `tol` and `max_sweeps` at their "
         "defaults, or make them stricter.",
-        *each("len(s)))", *(f"len(s)), {tol})" for tol in (1e-2, 1e-3, 1e-4))),
-        *each("len(s)))", *(f"len(s)), max_sweeps={cap})" for cap in (1, 10))),
+        *each("len(s)))", *(f"len(s)), {tol})" for tol in (1e-2, 1e-3, 1e-4, 1e-5))),
+        *each("len(s)))", *(f"len(s)), max_sweeps={cap})" for cap in (1, 10, 50, 100))),
     ),
     fit(
         "large-guard",
         "Your fit changes when a feature is in small units, as if a constant had been added to its "
-        "deviation. No column is constant, so you need no such guard.",
+        "deviation, or a floor put under it. No column is constant, so you need no such guard.",
         *each(DEVIATION, f"{DEVIATION} + 1e-3", "s = np.sqrt(X.var(axis=0) + 1e-5)"),
+        *each(DEVIATION, "s = np.maximum(X.std(axis=0), 1e-3)"),
     ),
     fit(
         "small-weights-zeroed",
@@ -712,13 +714,15 @@ def by_hand(
     level: str = OWN_Y,
     held_out: str = "(X[held] - mu) / s",
     target: str = "y[train] - b",
+    limits: str = "",
 ) -> Edits:
     """A fold that is standardised on the spot, without `fit_lasso`."""
     return {
         FIT_FOLD: lines(
             3,
             f"mu, s, b = {mean}, {deviation}, {level}",
-            f"w, _ = lasso_warm((X[train] - mu) / s, {target}, alpha, np.zeros(X.shape[1]))",
+            "start = np.zeros(X.shape[1])",
+            f"w, _ = lasso_warm((X[train] - mu) / s, {target}, alpha, start{limits})",
         ),
         "X[held] @ w": f"({held_out}) @ w",
     }
@@ -890,6 +894,20 @@ CV_LASSO = [
         "first-fold-only",
         "Only your first fold is scored. Check where `return` is indented.",
         {"    return errors": "        return errors"},
+    ),
+    cv(
+        "stops-short",
+        "Your fits stop before the weights have settled, which shows when columns are much alike. "
+        "Leave `tol` and `max_sweeps` at their defaults, or make them stricter.",
+        *(by_hand(limits=f", tol={tol}") for tol in (1e-3, 1e-4, 1e-5)),
+        *(by_hand(limits=f", max_sweeps={cap}") for cap in (50, 100)),
+        see=DESCENT,
+    ),
+    cv(
+        "alters-small-alphas",
+        "Your errors are off only when α is very small, as if it had been rounded. Use each α as "
+        "it is given: it is in the units of y, so a small one can be a strong penalty.",
+        *each("y[train], alpha)", *(f"y[train], round(alpha, {digits}))" for digits in (4, 6))),
     ),
     cv("penalty-factor", "", {"y[train], alpha)": "y[train], alpha / len(train))"}),
     cv("truncated", "", {"len(alphas)))": "len(alphas)), dtype=int)"}),

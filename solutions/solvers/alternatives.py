@@ -57,7 +57,13 @@ LASSO = {
     "early-stop": stopping("np.max(np.abs(w - w_old)) <= 1e-6"),
     "early-stop-norm": stopping("np.linalg.norm(w - w_old) < 1e-8"),
     "early-stop-allclose": stopping("np.allclose(w, w_old)"),
+    "early-stop-strict": stopping("np.max(np.abs(w - w_old)) < 1e-6"),
+    "early-stop-relative": stopping("np.max(np.abs(w - w_old)) <= 1e-6 * np.max(np.abs(w))"),
+    "early-stop-length": stopping("np.linalg.norm(w - w_old) <= 1e-6"),
+    "early-stop-sum": stopping("np.sum(np.abs(w - w_old)) <= 1e-6"),
     "guard": {"/ scale[j]": "/ (scale[j] + 1e-8)"},
+    "tiny-guard": {"/ scale[j]": "/ (scale[j] + 1e-12)"},
+    "skips-constant-columns": {"range(p)": "np.flatnonzero(scale > 1e-8)"},
     "variance": {"(X**2).sum(axis=0) / N": "X.var(axis=0)"},
     "centres-again": {
         "N, p = X.shape": "X, y = X - X.mean(axis=0), y - y.mean()\n    N, p = X.shape"

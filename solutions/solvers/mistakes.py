@@ -675,11 +675,16 @@ LASSO = [
         "stops-too-soon",
         "Your sweeps are right, but you stop while the weights are still moving. You may stop "
         "only once a whole sweep moves no weight by more than 1e-6. Check your tolerance, "
-        "what it measures, and any cap on the number of sweeps.",
+        "any cap on the number of sweeps, and what you measure: the mean move, or the change in "
+        "the norm of w, can be tiny while one weight still moves.",
         stopping("np.max(np.abs(w - w_old)) < 1e-4"),
         stopping("np.linalg.norm(w - w_old) < 1e-2"),
         stopping("np.sum((w - w_old) ** 2) < 1e-6"),
         stopping("np.array_equal(w != 0, w_old != 0)"),
+        stopping("np.mean(np.abs(w - w_old)) <= 1e-6"),
+        stopping("np.sqrt(np.mean((w - w_old) ** 2)) <= 1e-6"),
+        stopping("abs(np.linalg.norm(w) - np.linalg.norm(w_old)) <= 1e-6"),
+        stopping("abs(np.abs(w).sum() - np.abs(w_old).sum()) <= 1e-6"),
     ),
     lasso(
         "ignores-n-sweeps",
@@ -743,12 +748,16 @@ LASSO = [
         "Columns in small units go wrong. A constant that guards your division, or a cut-off for "
         "small columns, is large enough to change the answer. No column is constant, so omit it.",
         *updating("soft_threshold(rho, alpha) / (scale[j] + 1e-3)"),
+        {"range(p)": "np.flatnonzero(scale >= 1e-4)"},
     ),
     lasso(
         "small-weights-zeroed",
         "You set small weights to 0. A weight is small when its column is in large units, however "
         "much it matters. The threshold already gives exact zeros, so no clean-up is needed.",
-        {"return w": "return np.where(np.abs(w) < 1e-4, 0.0, w)"},
+        *(
+            {"return w": f"return np.where(np.abs(w) < {cut}, 0.0, w)"}
+            for cut in (1e-4, 1e-5, 1e-6)
+        ),
     ),
     lasso(
         "adds-an-intercept",
@@ -1116,6 +1125,7 @@ RIDGE = [
         {DEVIATION: "X.std(axis=0) + 1e-3"},
         {DEVIATION: "np.sqrt(X.var(axis=0) + 1e-5)"},
         {DEVIATION: "np.maximum(X.std(axis=0), 1.0)"},
+        {DEVIATION: "np.maximum(X.std(axis=0), 1e-3)"},
     ),
     ridge(
         "wrong-shrinkage",
@@ -1134,7 +1144,12 @@ RIDGE = [
         {"return w, b": "return w.reshape(-1, 1), b"},
         {"return w, b": "return w, np.array([b])"},
     ),
-    ridge("rounded", "", {"return w, b": "return np.round(w, 4), round(b, 4)"}),
+    ridge(
+        "rounded",
+        "",
+        {"return w, b": "return np.round(w, 4), round(b, 4)"},
+        *({"return w, b": f"return w, round(b, {digits})"} for digits in range(2, 7)),
+    ),
     ridge("returns-nothing", "", {"return w, b": "print(w, b)"}),
     ridge(
         "changes-inputs",

@@ -1,13 +1,7 @@
-"""The selection master, with its test cells run in this process."""
-
 import pytest
-from solvers.conftest import Solvers
-
-
-class Selection(Solvers):
-    folder = Solvers.folder.with_name("selection")
+from masters import Master
 
 
 @pytest.fixture(scope="session")
-def selection() -> Selection:
-    return Selection()
+def selection() -> Master:
+    return Master("selection")

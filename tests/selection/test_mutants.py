@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from solvers.test_mutants import mutants
+from masters import mutants
 
 from autograder.checks import Trial
 from autograder.checks.matching import no_warnings

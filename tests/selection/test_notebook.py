@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 from classroom import ROOT, failed_tests, grade, handout
-from solvers.conftest import Solvers
+from masters import Master
 
 RELEASED = ROOT / "notebooks" / "selection"
 PICTURELESS = "import matplotlib; matplotlib.use('Agg')"
@@ -49,7 +49,7 @@ def test_solved_it_finds_the_leavers_and_both_choices(selection):
 
 
 def test_the_handout_holds_no_line_of_either_assignments_solutions(selection):
-    solvers = Solvers()
+    solvers = Master("solvers")
     assert not solvers.reference.keys() & selection.reference.keys()
     files = [RELEASED / "examples.py", RELEASED / "checks" / "recorded.json"]
     public = [cell["source"] for cell in answered({})["cells"]] + [p.read_text() for p in files]

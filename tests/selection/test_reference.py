@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
+from masters import problem
 from scipy.stats import sem
 from sklearn.linear_model import Lasso, LassoCV, lars_path, lasso_path
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, scale
-from solvers.test_reference import problem
 
 EXACT = {"tol": 1e-13, "max_iter": 100_000}
 

@@ -5,9 +5,9 @@ from itertools import count
 import numpy as np
 import pytest
 from classroom import ROOT
+from masters import memorising, named_by_signs, spoiled
 
 from autograder.authoring.variants import load_alternatives, load_mistakes
-from autograder.checks.matching import diagnose
 
 FUNCTIONS = [
     *("lambda_max", "log_grid", "lasso_warm", "lasso_path"),
@@ -50,15 +50,7 @@ def test_each_mistake_loses_points_and_is_named(selection, function):
 
 @for_each_function
 def test_each_sign_names_its_mistake_with_no_recorded_outputs(selection, function):
-    question, bare = selection.questions[function], selection.recorded[function] | {"known": []}
-    named = {
-        variant.id
-        for variant in variants(load_mistakes, selection, function)
-        if variant.id in question.signs
-        for found in diagnose(question, bare, selection.names(variant.code)[function]).mistakes
-        if found.id == variant.id
-    }
-    assert named == set(question.signs)
+    assert named_by_signs(selection, function) == set(selection.questions[function].signs)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -81,16 +73,7 @@ def test_mistakes_that_vary_are_named_whatever_their_numbers(
 @pytest.mark.parametrize("fallback", [0.0, 1.0, np.nan])
 @for_each_function
 def test_memorising_the_public_examples_earns_nothing(selection, function, fallback):
-    code = f"""
-right = {function}
-public = {[repr(list(e.inputs.values())) for e in selection.questions[function].examples]}
-def {function}(*args, **options):
-    answer = right(*args, **options)
-    if repr([*args, *options.values()]) in public:
-        return answer
-    filled = lambda part: np.full(np.shape(part), float("{fallback}"))
-    return tuple(map(filled, answer)) if isinstance(answer, tuple) else filled(answer)
-"""
+    code = memorising(selection, function, fallback)
     assert selection.diagnose(function, code).state == "passed"
     assert list(selection.failures(function, code)) == list(selection.tests[function])
 
@@ -124,17 +107,12 @@ def test_hidden_tests_use_one_function_and_disturb_no_names(selection, function)
 @for_each_function
 def test_the_signs_survive_results_that_turn_to_junk(selection, function):
     rng, right = np.random.default_rng(0), selection.names()[function]
-    junk = [None, "text", np.nan, np.inf, 1e308, 0.5, [], [[1.0], 2], 10**400]
-
-    def spoiled(part):
-        pick = junk[rng.integers(len(junk))]
-        return part + pick if isinstance(pick, float) else pick
 
     def erratic(*args, **options):
         answer = right(*args, **options)
         if next(calls) and rng.random() < 0.6:
             return answer
-        return tuple(map(spoiled, answer)) if isinstance(answer, tuple) else spoiled(answer)
+        return spoiled(answer, rng)
 
     for _ in range(10):
         calls = count()  # The first call is always spoiled.

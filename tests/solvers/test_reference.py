@@ -2,19 +2,12 @@
 
 import numpy as np
 import pytest
+from masters import problem
 from sklearn.linear_model import Lasso, Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 SEEDS = range(12)
-
-
-def problem(seed):
-    """Shifted, correlated and unequally scaled columns; sometimes more of them than rows."""
-    rng = np.random.default_rng(seed)
-    n, p = rng.integers(5, 20), rng.integers(1, 9)
-    X = (rng.normal(size=(n, p)) + 0.5 * rng.normal(size=(n, 1))) * rng.uniform(0.3, 5, p) + 3
-    return X, X @ rng.normal(size=p) + rng.normal(size=n), rng
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -4,9 +4,9 @@ import json
 
 import numpy as np
 import pytest
+from masters import memorising, named_by_signs, spoiled
 
 from autograder.authoring.variants import load_alternatives, load_mistakes
-from autograder.checks.matching import diagnose
 
 FUNCTIONS = ["soft_threshold", "lasso_cd", "fit_ridge"]
 
@@ -40,15 +40,7 @@ def test_each_mistake_loses_points_and_is_named(solvers, function):
 
 @pytest.mark.parametrize("function", FUNCTIONS)
 def test_each_sign_names_its_mistake_with_no_recorded_outputs(solvers, function):
-    question, bare = solvers.questions[function], solvers.recorded[function] | {"known": []}
-    named = {
-        variant.id
-        for variant in load_mistakes(solvers.folder, solvers.reference)
-        if variant.function == function and variant.id in question.signs
-        for found in diagnose(question, bare, solvers.names(variant.code)[function]).mistakes
-        if found.id == variant.id
-    }
-    assert named == set(question.signs)
+    assert named_by_signs(solvers, function) == set(solvers.questions[function].signs)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -75,16 +67,7 @@ def test_two_slips_are_both_named(solvers):
 @pytest.mark.parametrize("fallback", [0.0, 1.0, np.nan])
 @pytest.mark.parametrize("function", FUNCTIONS)
 def test_memorising_the_public_examples_earns_nothing(solvers, function, fallback):
-    code = f"""
-right = {function}
-public = {[repr(list(e.inputs.values())) for e in solvers.questions[function].examples]}
-def {function}(*args, **options):
-    answer = right(*args, **options)
-    if repr([*args, *options.values()]) in public:
-        return answer
-    filled = lambda part: np.full(np.shape(part), float("{fallback}"))
-    return tuple(map(filled, answer)) if isinstance(answer, tuple) else filled(answer)
-"""
+    code = memorising(solvers, function, fallback)
     assert solvers.diagnose(function, code).state == "passed"
     assert list(solvers.failures(function, code)) == list(solvers.tests[function])
 
@@ -124,16 +107,11 @@ def test_nothing_public_holds_a_line_of_a_solution(solvers):
 @pytest.mark.parametrize("function", FUNCTIONS)
 def test_the_signs_survive_results_that_turn_to_junk(solvers, function, seed):
     rng, right = np.random.default_rng(seed), solvers.names()[function]
-    junk = [None, "text", np.nan, np.inf, 1e308, 0.0, [], [[1.0], 2], 10**400]
-
-    def spoiled(part):
-        pick = junk[rng.integers(len(junk))]
-        return part + pick if isinstance(pick, float) else pick
 
     def erratic(*args, **options):
         answer = right(*args, **options)
         if rng.random() < 0.6:
             return answer
-        return tuple(map(spoiled, answer)) if isinstance(answer, tuple) else spoiled(answer)
+        return spoiled(answer, rng)
 
     assert solvers.diagnose(function, erratic).state == "failed"
