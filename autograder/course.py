@@ -13,8 +13,8 @@ from autograder.errors import CourseError
 
 CONFIG_FILE = "course_config.py"
 NBGRADER_CONFIG = "nbgrader_config.py"
-# Files beside a master that students must never get, with any backup copies of them.
-PRIVATE_FILES = ["*mistakes*.py*", "*alternatives*.py*"]
+# Files beside a master that students must never get, and backups of those or of it.
+PRIVATE_FILES = ["*mistakes*.py*", "*alternatives*.py*", "*.ipynb?*"]
 CLUTTER = [".ipynb_checkpoints", "__pycache__", "*.pyc", ".DS_Store", ".*.draft"]
 
 

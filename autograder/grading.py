@@ -8,12 +8,13 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from autograder.assignment.load import Assignment, load_assignment
+from autograder.assignment.load import Assignment, load_assignment, tests_digest
 from autograder.collect import collect
 from autograder.course import Course
 from autograder.files import digest, printable
 from autograder.publish import publish
 from autograder.record.gradebook import Entry, Gradebook
+from autograder.recover.choose import Recogniser
 from autograder.result import Result
 from autograder.run.sandbox import Mode
 from autograder.standing import Standing
@@ -29,7 +30,7 @@ def grade_class(
     """The standings of the students in `path`."""
     course.source(assignment)
     with course.locked():
-        collection = collect(course, assignment, path)
+        collection = collect(course, assignment, path, Recogniser(course, assignment))
         loaded = load_assignment(course, assignment)
         _record_class(course, loaded, collection.submissions, jobs, sandbox, path)
         standings = publish(course, assignment, collection)
@@ -54,6 +55,7 @@ def _record_class(
 ) -> None:
     settings = course.settings
     rules = digest(assignment.fingerprint, repr((settings.limits, settings.charge_once, sandbox)))
+    tests = tests_digest(assignment.folder)
     entries, intact, cells_are_current = _saved(course, assignment)
     # Students graded earlier are held to the same tests as those in this download.
     everyone = {student: entry.submission for student, entry in entries.items()}
@@ -79,7 +81,7 @@ def _record_class(
     with Gradebook.open(course, assignment.name) as book:
         for burst in _bursts(chain(relabelled, results)):
             for student, result in burst:
-                entry = Entry(everyone[student], result, rules, work[student])
+                entry = Entry(everyone[student], result, rules, work[student], tests)
                 book.save(entry, entries.get(student))
             book.commit()
 

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from autograder.assignment.load import tests_digest
 from autograder.course import CLUTTER, Course
 from autograder.errors import CourseError
 from autograder.files import digest, files_in, write_whole
@@ -37,7 +38,7 @@ def publish(course: Course, assignment: str, download: Collection | None = None)
 
 
 def _standings(course: Course, assignment: str) -> list[Standing]:
-    course.source(assignment)
+    tests = tests_digest(course.source(assignment))
     nothing = CourseError(f"Nothing is graded yet. Run `autograder grade {assignment} PATH` first.")
     if not course.gradebook.is_file():
         raise nothing
@@ -51,6 +52,7 @@ def _standings(course: Course, assignment: str) -> list[Standing]:
                 entry.result,
                 marks[student],
                 lateness(course.settings, assignment, entry.submission),
+                stale=entry.tests != tests,
             )
             for student, entry in sorted(entries.items())
         ]

@@ -24,6 +24,7 @@ class Standing:
     result: Result
     marks: dict[str, Mark]  # by the ids of `result.scores` and `result.written`, and answer cells
     lateness: Lateness
+    stale: bool = False  # the tests or their points have changed since
 
     @property
     def student(self) -> str:
@@ -38,7 +39,13 @@ class Standing:
             for cell, mark in self.marks.items()
             if mark.outdated
         ]
-        return self.result.concerns + late + outdated
+        too_high = [
+            f"The mark for {cell} is above its maximum of {mark.max_points:g}."
+            for cell, mark in self.marks.items()
+            if mark.by_hand and (mark.points or 0) > mark.max_points
+        ]
+        stale = ["The tests have changed since this was graded; grade it again."] * self.stale
+        return stale + self.result.concerns + late + outdated + too_high
 
     @property
     def status(self) -> Status:
@@ -69,5 +76,5 @@ class Standing:
 
     @property
     def total(self) -> float | None:
-        """The grade; None while anything is unmarked, so that it cannot pass for a zero."""
-        return None if self.unmarked else round(max(0, self.earned - self.penalty), 6)
+        """The grade; None while it is not known, so that it cannot pass for a zero."""
+        return None if self.unmarked or self.stale else round(max(0, self.earned - self.penalty), 6)

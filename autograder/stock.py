@@ -1,12 +1,16 @@
 """Settings that let stock nbgrader work in a course folder, fairly and without leaks."""
 
+import shutil
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from nbconvert.preprocessors import CSSHTMLHeaderPreprocessor
 from nbgrader import preprocessors
 
+from autograder.assignment.prepare import ClearAttachments
 from autograder.course import CLUTTER, PRIVATE_FILES, Course
+from autograder.files import files_in
 
 
 class HideOutputs(preprocessors.NbGraderPreprocessor):
@@ -16,6 +20,16 @@ class HideOutputs(preprocessors.NbGraderPreprocessor):
         if cell.cell_type == "code":
             cell.outputs = []
         return cell, resources
+
+
+def _keep_only_pages(course: Course, assignment: str, student: str, **_: Any) -> None:
+    """nbgrader hands back every file that the student's code wrote while the hidden tests ran."""
+    folder = course.feedback(student, assignment).parent
+    pages = {folder / f"{master.stem}.html" for master in course.source(assignment).glob("*.ipynb")}
+    for path in set(files_in(folder, [])) - pages:
+        path.unlink()
+    for stamp in course.submitted(student, assignment).glob("timestamp.txt"):
+        shutil.copy(stamp, folder)
 
 
 def configure(config: Any, root: Path) -> None:
@@ -40,6 +54,8 @@ def configure(config: Any, root: Path) -> None:
         "--HistoryManager.hist_file=:memory:",
         "--IPKernelApp.exec_lines=__import__('warnings').simplefilter('ignore')",
     ]
+    config.GenerateAssignment.preprocessors.append(ClearAttachments)
+    config.GenerateFeedback.post_convert_hook = partial(_keep_only_pages, course)
     config.GenerateFeedback.preprocessors = [
         preprocessors.GetGrades,
         preprocessors.ClearHiddenTests,

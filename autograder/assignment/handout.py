@@ -27,7 +27,7 @@ def released_files(assignment: Assignment) -> dict[Path, bytes]:
 def leaks(assignments: list[Assignment], files: dict[Path, bytes]) -> Iterator[str]:
     secrets = [secret for assignment in assignments for secret in _secrets(assignment)]
     for path, content in files.items():
-        text = _squeezed(_text(path, content))
+        text = _squeezed(_text(content))
         for secret, where in secrets:
             if secret in text:
                 yield f"{path} holds {where}"
@@ -55,8 +55,8 @@ def _is_secret(line: str, public: set[str]) -> bool:
     return not line.strip() or not (line in public or MARKER.search(line))
 
 
-def _text(path: Path, content: bytes) -> str:
-    if path.suffix == ".ipynb":
+def _text(content: bytes) -> str:
+    if b'"cells"' in content:  # under any name, such as a backup's
         try:
             return "\n".join(cell.source for cell in read_cells(content))
         except Unreadable:

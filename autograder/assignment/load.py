@@ -13,7 +13,9 @@ from typing import Any
 
 from autograder.assignment.master import Master
 from autograder.course import CLUTTER, NBGRADER_CONFIG, PRIVATE_FILES, Course
+from autograder.errors import CourseError
 from autograder.files import digest, files_in, write_whole
+from autograder.notebook import Unreadable, read_cells
 from autograder.syntax.dependencies import closure
 
 PACKAGE = Path(__file__).parents[1]
@@ -98,6 +100,19 @@ def fingerprint(course: Course, name: str) -> str:
     files = files_in(course.source(name), CLUTTER) + files_in(PACKAGE, CLUTTER)
     files += course.root.glob(NBGRADER_CONFIG)
     return digest(sys.version, version("numpy"), *files)
+
+
+def tests_digest(folder: Path) -> str:
+    """Of the cells that carry points. Quick, so that an export can tell if the grades are stale."""
+    masters = sorted(folder.glob("[!.]*.ipynb"))
+    try:
+        cells = [cell for path in masters for cell in read_cells(path.read_bytes())]
+    except Unreadable as fault:
+        raise CourseError(f"A master in {folder} {fault}.") from None
+    scored = [(c, c.nbgrader["points"]) for c in cells if "points" in c.nbgrader]
+    return digest(
+        *(f"{c.grade_id} {n} {'' if c.nbgrader.get('solution') else c.source}" for c, n in scored)
+    )
 
 
 def load_assignment(course: Course, name: str) -> Assignment:

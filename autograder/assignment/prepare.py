@@ -4,6 +4,7 @@ import copy
 import re
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import nbformat
 from nbgrader import preprocessors as steps
@@ -11,6 +12,17 @@ from traitlets.config import Config, PyFileConfigLoader
 
 from autograder.course import NBGRADER_CONFIG, Course
 from autograder.errors import CourseError
+
+
+class ClearAttachments(steps.NbGraderPreprocessor):
+    """nbgrader clears a model answer's text, but leaves the pictures that were pasted into it."""
+
+    def preprocess_cell(self, cell: Any, resources: Any, index: int) -> tuple[Any, Any]:
+        for name in list(cell.get("attachments", {})):
+            if name not in unquote(cell.source):
+                del cell.attachments[name]
+        return cell, resources
+
 
 # `nbgrader generate_assignment`, cut where it saves the cells in the gradebook.
 BEFORE_SAVING = [
@@ -20,7 +32,12 @@ BEFORE_SAVING = [
     steps.CheckCellMetadata,
     steps.ComputeChecksums,
 ]
-AFTER_SAVING = [steps.ClearHiddenTests, steps.ClearMarkScheme, steps.ComputeChecksums]
+AFTER_SAVING = [
+    steps.ClearHiddenTests,
+    steps.ClearMarkScheme,
+    steps.ComputeChecksums,
+    ClearAttachments,
+]
 MISSPELT_MARKER = re.compile(
     r"^\W*(?:#|==)\W*(?:begin|end)[ _-]*(?:solution|hidden|mark scheme).*", re.I | re.M
 )

@@ -1,5 +1,6 @@
 """An assignment's public `examples.py`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -31,6 +32,8 @@ def load_guide(folder: Path) -> Guide:
 def _fault(question: Question, earlier: dict[str, Question]) -> str:
     if question.function in earlier:
         return "has two questions"
+    if not all(isinstance(example.inputs, Mapping) for example in question.examples):
+        return 'has an example whose inputs are not a dict, such as {"values": [1, 2]}'
     if all(example.probe or example.final for example in question.examples):
         return "needs an example that is neither a probe nor final"
     if len(set(question.examples)) < len(question.examples):

@@ -45,6 +45,9 @@ def record(folder: Path, reference: Mapping[str, str], setup: str) -> dict[str, 
 def _record(question: Question, right: dict[str, Any], variants: list[Variant]) -> dict[str, Any]:
     function = right[question.function]
     parameters = inspect.signature(function).parameters.values()
+    given = {name for example in question.examples for name in example.inputs}
+    for name in given.difference(p.name for p in parameters):
+        raise CourseError(f"examples.py: {question.function} has no parameter {name!r}.")
     keywords = [p.name for p in parameters if p.default is not p.empty or p.kind is p.KEYWORD_ONLY]
     recorded = {
         "keywords": keywords,

@@ -16,6 +16,7 @@ OPENING, CLOSING = "Autograder:", "Details are in the feedback file."
 OUR_COMMENT = re.compile(f"{OPENING}.*?{re.escape(CLOSING)}", re.DOTALL)
 
 UNMARKED = "Left as they were: written answers are unmarked (run `autograder mark`)"
+STALE = "Left as they were: the tests have changed since (run `autograder grade` again)"
 NO_SCORE = "Left as they were: the work could not be graded"
 PROTECTED = "Left as they were: excused or locked in the sheet"
 NO_WORK = "Left as they were: in the sheet, but no work was graded"
@@ -48,6 +49,8 @@ def fill(
         old = table.cell(row.index, column.index)
         if row.locked or old.casefold() in EXCUSED:
             account.remarks[PROTECTED].append(str(row))
+        elif standing.stale:
+            account.remarks[STALE].append(str(row))
         elif standing.total is None or not standing.marks:
             ungraded = standing.result.auto_score is None
             why = "".join(f": {concern}" for concern in standing.result.concerns[:1] if ungraded)

@@ -7,6 +7,7 @@ from typing import Any
 from autograder.checks import Question
 from autograder.checks.diagnosis import Diagnosis, Raised
 from autograder.checks.matching import diagnose
+from autograder.judge.bridge import Bridge
 from autograder.judge.remarks import listed
 from autograder.judge.student import StandIns, Student
 from autograder.recover.program import Program
@@ -50,7 +51,7 @@ def _observe(
     student.use(program, stand_ins)
     student.begin()
     try:
-        function = student.get(name)
+        function = Bridge(student, {}).fetch(name)
     except LimitHit:
         return None
     except Exception:

@@ -1,6 +1,5 @@
 """Grade whole submissions, one after another, with one warm template."""
 
-import contextlib
 import os
 import sys
 from dataclasses import dataclass, field, replace
@@ -14,8 +13,7 @@ from autograder.course import Course
 from autograder.files import MB
 from autograder.judge.paper import Paper, Rubric
 from autograder.judge.student import Student
-from autograder.notebook import Unreadable, read_cells
-from autograder.recover.choose import choose, marks_of
+from autograder.recover.choose import choose, other_assignments
 from autograder.recover.layout import Layout
 from autograder.result import Result, Written
 from autograder.run.launcher import Confinement, Launcher
@@ -39,7 +37,7 @@ class Grader:
             Rubric(master, plan_tests(master), guide, recorded, course.settings)
             for master in assignment.masters
         ]
-        self._others = _other_assignments(course, assignment.name)
+        self._others = other_assignments(course, assignment.name)
 
     def start(self) -> None:
         """Call this in the process that will grade: it takes over the working folder."""
@@ -56,7 +54,7 @@ class Grader:
         sys.dont_write_bytecode = True
 
     def grade(self, files: tuple[Path, ...]) -> Verdict:
-        choice = choose(files, self.assignment.masters, self._others)
+        choice = choose(files, self.assignment.masters, self._others, self.assignment.public_files)
         result = Result(
             "graded", self.assignment.auto_max, [], [], [], choice.notes, choice.concerns
         )
@@ -73,7 +71,7 @@ class Grader:
                 _add(Paper(rubric, layout, student), verdict)
             finally:
                 student.forget()
-            _add_written(layout, result)
+            _add_written(layout, result, bool(choice.extras))
         status = "needs_review" if result.concerns else "graded"
         notes, concerns = _once(result.notes), _once(result.concerns)
         verdict.result = replace(result, status=status, notes=notes, concerns=concerns)  # type: ignore[arg-type]
@@ -91,7 +89,7 @@ def _add(paper: Paper, verdict: Verdict) -> None:
                 verdict.faults[test.id] = outcome.fault
 
 
-def _add_written(layout: Layout, result: Result) -> None:
+def _add_written(layout: Layout, result: Result, other_files: bool) -> None:
     master = layout.master
     for position, cell in enumerate(master.cells):
         if cell.role == "task":
@@ -103,7 +101,7 @@ def _add_written(layout: Layout, result: Result) -> None:
             above = master.cells[position - 1].released
             question = above.source if position and above.kind != "code" else ""
             # An answer typed somewhere unexpected must reach a person, not score a silent zero.
-            blank = not found and not layout.stray_prose()
+            blank = not (found or layout.stray_prose() or other_files)
             if not found and not blank:
                 text = "\n\n".join(layout.cells[index].source for index in layout.stray_prose())
             if text and found != layout.copies(position):
@@ -122,12 +120,3 @@ def _modules(master: Master) -> set[str]:
     statements = [statement for cell in master.cells for statement in cell.released_statements]
     used = {name for cell in master.asked.values() for s in cell.statements for name in s.reads}
     return {module for at in closure(statements, used)[0] for module in statements[at].modules}
-
-
-def _other_assignments(course: Course, name: str) -> dict[str, set[str]]:
-    others: dict[str, set[str]] = {}
-    for other in set(course.assignment_names()) - {name}:
-        for path in course.source(other).glob("*.ipynb"):
-            with contextlib.suppress(Unreadable):
-                others.setdefault(other, set()).update(marks_of(read_cells(path.read_bytes())))
-    return dict(sorted(others.items()))

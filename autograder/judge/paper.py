@@ -1,6 +1,5 @@
 """Mark one notebook against one master."""
 
-import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,7 +13,8 @@ from autograder.judge.student import StandIns, Student
 from autograder.judge.tests import Outcome, fresh_namespace, run_group
 from autograder.recover.code import read_code
 from autograder.recover.layout import Layout
-from autograder.recover.program import Program, program_for
+from autograder.recover.program import Program
+from autograder.recover.readings import readings
 from autograder.result import Answer, Score
 from autograder.syntax.dependencies import closure
 
@@ -50,6 +50,7 @@ class Attempt:
     program: Program
     outcomes: list[Outcome]
     namespace: dict[str, Any]  # as the tests left it
+    borrowed: set[str]
 
     @property
     def points(self) -> float:
@@ -65,7 +66,7 @@ class Marked:
 
     @property
     def lost_points(self) -> bool:
-        return self.best.points < sum(test.cell.points for test in self.group.tests)
+        return self.best.points < self.group.max_points
 
 
 class Paper:
@@ -100,26 +101,32 @@ class Paper:
             self._wrong.add(group.subject)
             self._try_right_helpers(marked)
         self._settled = marked.best.namespace
+        if borrowed := remarks.listed(marked.best.borrowed):
+            self.concerns.append(f"`{group.subject}` uses {borrowed}, against the rules.")
         self.notes += marked.best.program.notes
         for limit in dict.fromkeys(o.limit for o in marked.best.outcomes if o.limit):
             marked.remarks.append(f"`{group.subject}` {remarks.limit_hit(limit, self._limits)}.")
         return marked
 
     def _own_attempt(self, group: Group) -> Attempt:
-        """As the notebook stands at the tests; and at its end, if a function differs there."""
-        master = self._rubric.master
-        last_cell = max(self._layout.copies(group.tests[-1].position), default=math.inf)
-        first = self._attempt(group, program_for(group.uses, self.code, master, last_cell))
-        final = program_for(group.uses, self.code, master, math.inf)
-        if not group.final or _functions(final) <= _functions(first.program):
-            return first
-        second = self._attempt(group, final)
-        again = f"`{group.subject}`, or a function that it calls, is defined again after its tests"
-        if second.points < first.points:
-            self.concerns.append(f"{again}, and less well. The first version was graded.")
-            return first
-        self.notes.append(f"{again}. The last version was graded.")
-        return second
+        ways = readings(group, self.code, self._layout)
+        best = self._attempt(group, ways.at_tests)
+        if ways.at_definition and best.points < group.max_points:
+            fresh = self._attempt(group, ways.at_definition)
+            if fresh.points > best.points:
+                best = fresh
+                self.notes.append(
+                    f"Later code broke `{group.subject}`; it was graded without that."
+                )
+        if ways.at_end:
+            last = self._attempt(group, ways.at_end)
+            again = f"`{group.subject}`, or a function that it calls, is defined again further down"
+            if last.points < best.points:
+                self.concerns.append(f"{again}, and less well. The first version was graded.")
+            else:
+                best = last
+                self.notes.append(f"{again}. The last version was graded.")
+        return best
 
     def _try_right_helpers(self, marked: Marked) -> None:
         name, program = marked.group.subject, marked.best.program
@@ -141,11 +148,7 @@ class Paper:
         self._namespace.update(self._settled)
         self._student.use(program, helpers or StandIns())
         outcomes = run_group(group, self._student, self._namespace, self._limits.seconds)
-        if borrowed := self._borrowed(program):
-            self.concerns.append(
-                f"`{group.subject}` uses {remarks.listed(borrowed)}, against the rules."
-            )
-        return Attempt(program, outcomes, dict(self._namespace))
+        return Attempt(program, outcomes, dict(self._namespace), self._borrowed(program))
 
     def _borrowed(self, program: Program) -> set[str]:
         """Ready-made solvers that the answer imports, openly or not. Scratch work may."""
@@ -200,7 +203,3 @@ class Paper:
             shown = ", ".join(map(str, sorted(idle)[:10])) + ", …" * (len(idle) > 10)
             notes.append(f"Scratch code that no answer needs was not run (cell {shown}).")
         return notes
-
-
-def _functions(program: Program) -> set[str]:
-    return {p.statement.source for p in program.core if p.statement.kind == "function"}

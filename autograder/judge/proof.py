@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from autograder.assignment.obstacles import obstacles
 from autograder.authoring.variants import Variant
 from autograder.errors import CourseError
 from autograder.files import write_whole
 from autograder.judge.grader import Grader
 from autograder.judge.pool import Done, Job, grade_all
 
-ONLY_PLAIN_DATA = (
-    "Only numbers, text, arrays, and lists, tuples, sets and dicts of them cross from the "
-    "student's process."
+WHAT_CROSSES = (
+    "Tests run outside the student's process. Numbers, text, arrays and containers of them cross "
+    "between the two; other objects, functions and files written on either side do not."
 )
 
 
@@ -33,8 +34,10 @@ def grade_notebooks(grader: Grader, handed_in: list[dict[str, Any]], jobs: int) 
 def require_sound(grader: Grader) -> None:
     """Tests that the master's own solution fails would cost every student points."""
     (done,) = grade_notebooks(grader, [grader.assignment.filled({})], 1)
-    if problems := list(right_problems("the solution", done)):
-        raise CourseError("\n  ".join([f"{grader.assignment.name} cannot be graded:", *problems]))
+    problems = [found for master in grader.assignment.masters for found in obstacles(master)]
+    if problems := problems + list(right_problems("the solution", done)):
+        heading = f"{grader.assignment.name} cannot be graded:"
+        raise CourseError("\n  ".join([heading, *problems]) + f"\n{WHAT_CROSSES}")
 
 
 def right_problems(who: str, done: Done) -> Iterator[str]:
@@ -43,8 +46,7 @@ def right_problems(who: str, done: Done) -> Iterator[str]:
     for score in done.result.scores:
         if score.points < score.max_points or score.id in done.faults:
             fault = done.faults.get(score.id, f"it gives {score.points:g} points")
-            advice = f". {ONLY_PLAIN_DATA}" if fault.startswith("cannot cross") else ""
-            yield f"{who} fails the test in cell {score.id!r}: {fault}{advice}"
+            yield f"{who} fails the test in cell {score.id!r}: {fault}"
 
 
 def blank_problems(done: Done) -> Iterator[str]:

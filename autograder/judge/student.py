@@ -1,9 +1,7 @@
-"""A student's code as the judge sees it: names that give plain data, and proxies to call."""
+"""A student's code in a child process, which is started again whenever it has to be."""
 
 import builtins
-import pickle
 import sys
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from autograder.checks.diagnosis import Raised
-from autograder.checks.plain import NotPlain, decode
+from autograder.checks.plain import NotPlain
 from autograder.recover.code import Placed
 from autograder.recover.program import Program
 from autograder.run.connection import Allowance, Connection, LimitHit
@@ -64,23 +62,8 @@ class Student:
         slow = self._slow & (self._program.names - self._stand_ins.names)
         self._allowance = Allowance(self._launcher.limits.seconds * (SECOND_CHANCE if slow else 1))
 
-    def get(self, name: str, deleted: Callable[[], list[str]] = list) -> Any:
-        """A variable's value or a function's proxy. `deleted` tells what a test has taken away."""
-
-        def proxy(*args: Any, **kwargs: Any) -> Any:
-            try:
-                arguments = pickle.dumps((args, kwargs))
-            except Exception as error:
-                raise NotPlain(f"an argument of {name} is not plain data: {error}") from None
-            reply = self._ask_about(name, ("call", name, arguments, deleted()))
-            changed = _decode(reply, "arguments") if "arguments" in reply else []
-            for original, new in zip((*args, *kwargs.values()), changed, strict=False):
-                _carry_back(original, new)
-            return _decode(reply, "value")
-
-        proxy.__name__ = name
-        reply = self._ask_about(name, ("get", name))
-        return proxy if "function" in reply else _decode(reply, "value")
+    def rebinds(self, name: str) -> bool:
+        return any(name in p.statement.binds and not p.given for p in self._program.steps)
 
     def imported(self, modules: tuple[str, ...]) -> set[str]:
         try:
@@ -89,7 +72,7 @@ class Student:
         except (Exception, LimitHit):
             return set()
 
-    def _ask_about(self, name: str, request: tuple[Any, ...]) -> dict[str, Any]:
+    def ask_about(self, name: str, request: tuple[Any, ...]) -> dict[str, Any]:
         try:
             reply = self._ask(request, self._allowance)
         except LimitHit as hit:
@@ -98,6 +81,7 @@ class Student:
             raise
         if not isinstance(reply, dict):
             raise LimitHit("crash")
+        self._stop_at_limit(reply.get("error"))
         return reply
 
     def _ask(self, request: tuple[Any, ...], allowance: Allowance) -> Any:
@@ -107,13 +91,18 @@ class Student:
             case [reply, None, str(printed)]:
                 sys.stdout.write(printed)  # for tests that capture it
                 return reply
-            case [_, {"kinds": [*kinds], "text": str(text), "line": str(line)} as error, _]:
-                if "MemoryError" not in kinds and not error.get("file_too_large"):
-                    raise _rebuilt([str(kind) for kind in kinds], text, line)
-                self._child.close()
-                raise LimitHit("memory_mb" if "MemoryError" in kinds else "file_mb")
-        self._child.close()
+            case [_, error, _]:
+                self._stop_at_limit(error)
+                raise rebuilt(error)
+        self.forget()
         raise LimitHit("crash")
+
+    def _stop_at_limit(self, error: Any) -> None:
+        """Two limits show as exceptions. What the code had built up by then goes with the child."""
+        match error:
+            case {"kinds": [*kinds]} if "MemoryError" in kinds or error.get("file_too_large"):
+                self.forget()
+                raise LimitHit("memory_mb" if "MemoryError" in kinds else "file_mb")
 
     def _load(self) -> None:
         """Run the program. A statement that kills the child is left out of the next one."""
@@ -167,8 +156,13 @@ def raised(error: Exception) -> Raised:
     return Raised(kind, str(error)[:MAX_TEXT], getattr(error, "student_line", ""))
 
 
-def _rebuilt(kinds: list[str], text: str, line: str) -> Exception:
+def rebuilt(description: Any) -> Exception:
     """The nearest built-in class, so that `except ValueError` in a test works."""
+    match description:
+        case {"kinds": [*names], "text": str(text), "line": str(line)}:
+            kinds = [str(name) for name in names]
+        case _:
+            return RuntimeError("the reply made no sense")
     error: Exception = RuntimeError(text[:MAX_TEXT])
     known = {**vars(builtins), "NotPlain": NotPlain, "LinAlgError": np.linalg.LinAlgError}
     for kind in (known.get(name) for name in kinds):
@@ -180,24 +174,3 @@ def _rebuilt(kinds: list[str], text: str, line: str) -> Exception:
             break
     vars(error).update(student_kind="".join(kinds[:1])[:80], student_line=line[:MAX_TEXT])
     return error
-
-
-def _decode(reply: dict[str, Any], key: str) -> Any:
-    try:
-        return decode(reply[key])
-    except Exception:
-        raise NotPlain("the value is not plain data") from None
-
-
-def _carry_back(original: Any, new: Any) -> None:
-    """Make the test's own argument look as the function left it."""
-    if isinstance(original, np.ndarray) and isinstance(new, np.ndarray):
-        if original.shape != new.shape:
-            original.shape = new.shape
-        if not np.array_equal(original, new):
-            original[...] = new
-    elif isinstance(original, list) and isinstance(new, list):
-        original[:] = new
-    elif isinstance(original, dict | set) and type(new) is type(original):
-        original.clear()
-        original.update(new)

@@ -1,17 +1,19 @@
 """Run test cells. One passes only if it ran to its end here."""
 
 import ast
+import builtins
 import contextlib
 import signal
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from numbers import Real
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Any
 
 from autograder.assignment.plan import Group, Test
 from autograder.checks.plain import NotPlain
+from autograder.judge.bridge import Bridge
 from autograder.judge.student import Student
 from autograder.run.child import NoShell, seed_everything
 from autograder.run.connection import LimitHit
@@ -26,32 +28,41 @@ class Outcome:
 
 
 def fresh_namespace() -> dict[str, Any]:
+    """As in a notebook, it is `__main__`, which is where unittest looks for its tests."""
     seed_everything()
-    return {"__name__": "__main__", "get_ipython": NoShell, "display": print}
+    main = sys.modules["__main__"] = ModuleType("__main__")
+    vars(main).update(get_ipython=NoShell, display=print)
+    return vars(main)
 
 
 def run_group(
     group: Group, student: Student, namespace: dict[str, Any], seconds: float
 ) -> list[Outcome]:
     outcomes = []
-    fetched: set[str] = set()
+    bridge = Bridge(student, namespace)
     for test in group.tests:
         student.begin()
+        bridge.shared, bridge.seeded = sorted(test.shared), test.seeded
         obstacles: list[str] = []
         try:
             with own_time_limit(seconds):
-                for name in sorted(test.uses - fetched):
-                    obstacles += _fetch(name, student, namespace, fetched)
+                for name in sorted(test.uses - bridge.fetched.keys()):
+                    obstacles += _fetch(name, bridge, namespace)
+                _run_prelude(test, namespace)
+                for name in sorted(test.given - bridge.fetched.keys()):
+                    # A locked variable may be changed in place, but not swapped for an easier one.
+                    if name in test.editable or not student.rebinds(name):
+                        with contextlib.suppress(Exception):
+                            bridge.fetch(name)
                 outcomes.append(Outcome(_run(test, namespace)))
         except LimitHit as hit:
             outcomes.append(Outcome(0, hit.limit, f"it hit the limit {hit.limit!r}"))
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # pytest's failures are not `Exception`s
-            fault = f"{type(error).__name__}: {str(error).strip()}"
-            crossing = isinstance(error, NotPlain) or obstacles
-            reason = obstacles[0] if obstacles else str(error)
-            outcomes.append(Outcome(0, "", f"cannot cross: {reason}" if crossing else fault))
+            obstacles += [str(error)] if isinstance(error, NotPlain) else []
+            fault = f"{type(error).__name__}: {str(error).strip()}".rstrip(": ")
+            outcomes.append(Outcome(0, "", f"cannot cross: {obstacles[0]}" if obstacles else fault))
     return outcomes
 
 
@@ -70,40 +81,32 @@ def own_time_limit(seconds: float) -> Iterator[None]:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
-def _fetch(name: str, student: Student, namespace: dict[str, Any], fetched: set[str]) -> list[str]:
+def _fetch(name: str, bridge: Bridge, namespace: dict[str, Any]) -> list[str]:
     """Put a student's name in the namespace, or say what keeps it out."""
     namespace.pop(name, None)
     try:
-        namespace[name] = student.get(name, lambda: sorted(fetched - namespace.keys()))
-        fetched.add(name)
+        bridge.fetch(name)
     except NotPlain as error:
         return [f"`{name}`: {error}"]
     except Exception:
-        # Shadow any built-in of that name, which could otherwise pass the test.
-        namespace[name] = _Undefined(name)
+        if hasattr(builtins, name):
+            namespace[name] = None  # or Python's own would pass the test for them
     return []
 
 
-class _Undefined:
-    def __init__(self, name: str) -> None:
-        self._name = name
-
-    def _refuse(self, *args: Any, **kwargs: Any) -> Any:
-        raise NameError(f"name {self._name!r} is not defined")
-
-    __call__ = __bool__ = __eq__ = __ne__ = __getattr__ = _refuse
+def _run_prelude(test: Test, namespace: dict[str, Any]) -> None:
+    for statement in test.prelude:
+        with contextlib.suppress(Exception):  # as in a notebook, the next cell still runs
+            for code in _compiled((statement,)):
+                eval(code, namespace)
 
 
 def _run(test: Test, namespace: dict[str, Any]) -> float:
-    for statement in test.prelude:
-        with contextlib.suppress(Exception):  # as in a notebook, the next cell still runs
-            exec(_compiled((statement,))[0], namespace)
-            eval(_compiled((statement,))[1], namespace)
     body, last = _compiled(test.cell.statements)
     exec(body, namespace)
     value = eval(last, namespace)
     # nbgrader reads a number that ends the cell as partial credit.
-    if type(value) in (int, float) and isinstance(value, Real) and not value < 0:
+    if type(value) in (int, float) and not value < 0:
         if not value <= test.cell.points:
             raise ValueError(f"the cell's value {value} is more than its points")
         return float(value)

@@ -14,7 +14,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from uuid import uuid4
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from autograder.course import Course
 from autograder.errors import CourseError
@@ -42,7 +42,8 @@ class Entry:
     submission: Submission
     result: Result
     graded_with: str  # a digest of the assignment and the settings
-    files: str  # a digest of the work
+    files: str  # of the work
+    tests: str  # of the cells that carry points
     replaced: list[str] = field(default_factory=list)  # cells marked by hand on earlier work
 
 
@@ -87,7 +88,7 @@ class Gradebook:
         try:
             with closing(sqlite3.connect(course.gradebook, timeout=30)) as database, database:
                 yield cls(database, course, assignment)
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DatabaseError, ValidationError) as error:
             raise CourseError(f"{course.shown(course.gradebook)} cannot be used: {error}") from None
 
     def commit(self) -> None:
@@ -127,7 +128,8 @@ class Gradebook:
             for notebook in {cell.notebook for cell in self._cells.values()}
         }
         points = {score.id: score.points for score in entry.result.scores}
-        points |= {written.id: 0 for written in entry.result.written if written.blank}
+        if entry.submission.last_upload:  # or the missing answer may be in the later upload
+            points |= {written.id: 0 for written in entry.result.written if written.blank}
         changed = _changed_cells(entry, before)
         for cell in self._cells.values():
             where = {"cell": cell.id, "notebook": notebooks[cell.notebook], "id": uuid4().hex}

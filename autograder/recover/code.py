@@ -8,7 +8,9 @@ from autograder.recover.splits import rejoin
 from autograder.syntax.cells import Typo, salvage
 from autograder.syntax.statements import Statement, parse
 
-FENCE = re.compile(r"^ *(?:```|~~~).*$", re.M)
+MARKUP = re.compile(r"^ *(?:```|~~~).*$|\A#+ (?=def )", re.M)
+# After these cell magics, such as `%%timeit`, the notebook has no new names.
+DEFINES_NOTHING = re.compile(r"\A\s*%%(?!(?:time|capture|prun|writefile|file)\b).*")
 CODE_LINE = re.compile(r"^[ \t]*(?:(?:def|class|import|from|return)\s|\w+ *=)|\A(?: {4}|\t)", re.M)
 MAX_PROSE_CHARACTERS = 20_000
 
@@ -36,17 +38,20 @@ def read_code(layout: Layout) -> Code:
     texts = _texts(layout)
     own = {index: texts.pop(index) for index in list(texts) if not layout.untouched[index]}
     handout = [s for cell in layout.master.cells for s in cell.released_statements]
-    for head, tail in rejoin(own, {name for s in handout for name in s.binds}):
+    for head, tail in rejoin(
+        own, {name for s in handout for name in s.binds}, layout.master.functions
+    ):
         code.notes.append(f"A function was split over cells {head + 1} and {tail + 1}; joined.")
     for index, text in sorted((texts | own).items()):
-        running = layout.cells[index].kind == "code"
+        cell = layout.cells[index]
+        running = cell.kind == "code" and not DEFINES_NOTHING.match(cell.source)
         statements, typos = salvage(text)
         origin = layout.origin(index)
-        visible_tests = origin.released_statements if origin and origin.role == "test" else ()
+        tests = origin.statements if origin and origin.role == "test" else ()
         (code.running if running else code.dormant).extend(
             Placed(index, order, statement, statement.source in layout.master.given_sources)
             for order, statement in enumerate(statements)
-            if statement not in visible_tests
+            if statement not in tests
         )
         code.typos += [typo for typo in typos if running or typo.name]
         if running and typos:
@@ -61,7 +66,7 @@ def _texts(layout: Layout) -> dict[int, str]:
     texts = {}
     for index, cell in enumerate(layout.cells):
         if cell.kind == "code":
-            texts[index] = cell.source
+            texts[index] = DEFINES_NOTHING.sub("", cell.source)
         elif not layout.untouched[index] and len(cell.source) < MAX_PROSE_CHARACTERS:
-            texts[index] = FENCE.sub("", cell.source)
+            texts[index] = MARKUP.sub("", cell.source)
     return {i: t for i, t in texts.items() if layout.cells[i].kind == "code" or CODE_LINE.search(t)}

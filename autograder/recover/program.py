@@ -1,5 +1,6 @@
 """Choose the statements to run, so that some names are defined as the student meant them."""
 
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -24,14 +25,26 @@ def program_for(names: Iterable[str], code: Code, master: Master, last_cell: flo
     names = frozenset(names)
     pool = [placed for placed in code.running if placed.cell <= last_cell]
     missing = _missing(pool, names)
-    if missing & bound_by(_plain(code.running)):
+    # A lost import is better taken from the handout than from a later `np = 0`.
+    imported = bound_by(
+        s for c in master.cells for s in c.released_statements if s.kind == "import"
+    )
+    further = [s for s in _plain(code.running) if s.kind == "import" or not s.binds & imported]
+    if missing & bound_by(further):
         pool = code.running
     pool, notes = _with_spares(pool, names, code.dormant, master)
-    pool = _without_replaced(pool)
+    # What scratch code did with a name before its `def` matters only if the answer keeps it.
+    for only_definitions in (True, False):
+        kept = _without_replaced(pool, only_definitions)
+        if all(kept[at].statement.kind != "action" for at in closure(_plain(kept), names)[0]):
+            break
+    pool = kept
     statements = _plain(pool)
     core, involved = closure(statements, names)
     unknown = involved - bound_by(statements) - BUILTINS
     stars = {at for at, statement in enumerate(statements) if statement.kind == "star_import"}
+    for at in stars:  # what a library that is already loaded provides is no mystery
+        unknown -= set(dir(sys.modules.get(statements[at].source.split()[1])))
     if not unknown and all(_only_defines(statements[at]) for at in core):
         steps = core | stars
     else:
@@ -60,40 +73,42 @@ def _with_spares(
     notes = []
     while missing := _missing(pool, names):
         if found := [placed for placed in dormant if bound_by([placed.statement]) & missing]:
-            notes += [f"Cell {p.cell + 1} was not a code cell; it was read as one." for p in found]
-        elif found := _from_handout(master, missing):
+            notes += [
+                f"Cell {p.cell + 1} would not have run as code; it was read as code." for p in found
+            ]
+        elif found := _from_handout(master, missing, tests=False):
             lost = ", ".join(f"`{name}`" for name in sorted(bound_by(_plain(found)) & missing))
             notes.append(f"The handout's definition of {lost} was missing and was put back.")
-        else:
+        elif not (found := _from_handout(master, missing - names, tests=True)):
             break
         pool = sorted({*pool, *found}, key=lambda placed: (placed.cell, placed.order))
     return pool, notes
 
 
-def _from_handout(master: Master, missing: set[str]) -> list[Placed]:
-    cells = [cell for cell in master.cells if cell.role != "test"]
-    statements = [statement for cell in cells for statement in cell.released_statements]
+def _from_handout(master: Master, missing: set[str], tests: bool) -> list[Placed]:
+    statements = [(cell, s) for cell in master.cells for s in cell.released_statements]
     return [
         Placed(-1, order, statement, given=True)
-        for order, statement in enumerate(statements)
-        if bound_by([statement]) & missing
+        for order, (cell, statement) in enumerate(statements)
+        if (cell.role == "test") == tests and bound_by([statement]) & missing
     ]
 
 
-def _without_replaced(pool: list[Placed]) -> list[Placed]:
-    """Drop stubs that were answered elsewhere, and drafts that a later `def` replaces unused."""
+def _without_replaced(pool: list[Placed], only_definitions: bool) -> list[Placed]:
+    """Drop stubs that were answered elsewhere, and whatever a later `def` replaces unused."""
     answered = bound_by(_plain(pool))
     redefined: set[str] = set()
     kept = []
     for placed in reversed(pool):
         statement = placed.statement
-        replaced = {"stub": answered, "function": redefined}.get(statement.kind)
-        if replaced is not None and statement.binds <= replaced:
+        if statement.binds and statement.binds <= (
+            answered if statement.kind == "stub" else redefined
+        ):
             continue
         kept.append(placed)
         if statement.kind == "function":
             redefined |= statement.binds
-        if statement.binds:
+        if statement.kind == "function" or (statement.binds and not only_definitions):
             redefined -= statement.reads
     return kept[::-1]
 

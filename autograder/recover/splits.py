@@ -4,8 +4,9 @@ import ast
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from textwrap import indent
 
-from autograder.syntax.cells import as_python
+from autograder.syntax.cells import WRAPPING_MAGIC, as_python
 from autograder.syntax.dependencies import BUILTINS, bound_by
 
 OPENS_FUNCTION = re.compile(r"^(?:def|class)\s", re.M)
@@ -13,20 +14,21 @@ FIRST_CODE_LINE = re.compile(r"^([ \t]*)([^\s#].*)", re.M)
 STANDS_ALONE = ("def ", "class ", "import ", "from ", "@", "%", "!")
 # Every head is tried with every tail, so their number and size are bounded.
 MAX_PARTS = 12
-MAX_PART_CHARACTERS = 10_000
+MAX_CHARACTERS = 10_000
 
 
-def rejoin(texts: dict[int, str], known: set[str]) -> list[tuple[int, int]]:
+def rejoin(texts: dict[int, str], known: set[str], asked: frozenset[str]) -> list[tuple[int, int]]:
     """Append each tail to its head in `texts`, and return the pairs of cells.
 
-    `known` has global names that the handout defines.
+    `known` has the global names that the handout defines, and `asked` the functions to write.
     """
-    parts = {at: text for at, text in texts.items() if len(text) < MAX_PART_CHARACTERS}
+    joins = _join_decorators(texts)
+    parts = {at: WRAPPING_MAGIC.sub("", t) for at, t in texts.items() if len(t) < MAX_CHARACTERS}
     heads = [at for at, text in parts.items() if _is_head(text)]
     loose = any(parts[at].endswith((" ", "\t")) for at in heads)
     tails = [at for at, text in parts.items() if at not in heads and _is_tail(text, loose)]
     if not heads or not tails:
-        return []
+        return joins
     # A spare copy of a part would be joined on twice, or be left to replace the whole.
     for group in (heads, tails):
         copies = set(group) - set({parts[at]: at for at in group}.values())
@@ -35,8 +37,12 @@ def rejoin(texts: dict[int, str], known: set[str]) -> list[tuple[int, int]]:
             del texts[at]
     known = known.union(BUILTINS, *(bound_by(as_python(text) or ()) for text in parts.values()))
     ends = {head: head for head in heads}
-    joins = []
-    while options := list(_options(texts, ends, tails, known)):
+    while options := [
+        ((*rank, tail < end, abs(tail - end)), head, tail, text)
+        for head, end in ends.items()
+        for tail in tails
+        for rank, text in _joined(texts[head], parts[tail], tail == end + 1, known, asked)
+    ]:
         _, head, tail, texts[head] = min(options)
         del texts[tail]
         tails.remove(tail)
@@ -45,30 +51,37 @@ def rejoin(texts: dict[int, str], known: set[str]) -> list[tuple[int, int]]:
     return joins
 
 
-def _options(
-    texts: dict[int, str], ends: dict[int, int], tails: list[int], known: set[str]
-) -> Iterator[tuple[tuple[int, ...], int, int, str]]:
-    """Each possible join, after its rank: the fewest undefined names, then the nearest cells."""
-    for head, end in ends.items():
-        if not _is_unfinished(texts[head]):
-            continue
-        before = as_python(texts[head])
-        for tail in tails:
-            for text in (f"{texts[head]}\n{texts[tail]}", texts[head] + texts[tail]):
-                statements = as_python(text)
-                if statements is None:
-                    # A part may end on a line that opens a block, which a third part fills.
-                    statements = as_python(f"{text}\n{' ' * 80}pass")
-                if statements and len(statements) <= len(before or statements):
-                    unknown = {name for s in statements for name in s.reads} - known
-                    unknown -= bound_by(statements)
-                    closes = not _is_unfinished(text)
-                    rank = (len(unknown), tail != end + 1, closes, tail < end, abs(tail - end))
-                    yield rank, head, tail, text
-                    break
-            else:
-                if before is None and tail == end + 1:  # cut inside a bracket or a string
-                    yield (len(known),), head, tail, f"{texts[head]}\n{texts[tail]}"
+def _join_decorators(texts: dict[int, str]) -> list[tuple[int, int]]:
+    ends_in_one = [at for at, text in texts.items() if text.rstrip().rpartition("\n")[2][:1] == "@"]
+    joins = [(at, at + 1) for at in ends_in_one if at + 1 in texts]
+    for first, second in joins:
+        texts[second] = f"{texts.pop(first)}\n{texts[second]}"
+    return joins
+
+
+def _joined(
+    head: str, tail: str, adjacent: bool, known: set[str], asked: frozenset[str]
+) -> Iterator[tuple[tuple[int, ...], str]]:
+    """The join, if there is one, after its rank: fewest undefined names first."""
+    if not _is_unfinished(head):
+        return
+    before, alone = as_python(head), as_python(tail)
+    expected = not before or alone is None or (adjacent and before[-1].binds & asked)
+    dedented = [
+        f"{head}\n{indent(tail, ' ' * width)}" for width in (4, 2, 8) if adjacent and not alone
+    ]
+    for text in (f"{head}\n{tail}", head + tail, *dedented):
+        # A part may end on a line that opens a block, which a third part fills.
+        statements = as_python(text) or as_python(f"{text}\n{' ' * 80}pass")
+        if statements and not (before and before[-1] in statements):
+            grown = statements[len(before) - 1 : len(before)] if before else statements
+            unknown = {name for s in grown for name in s.reads} - known - bound_by(statements)
+            # Scratch code that merely starts with a space uses none of the function's own names.
+            if expected or any(s.reads - known - unknown for s in alone or ()):
+                yield (len(unknown), not adjacent, not _is_unfinished(text)), text
+            return
+    if before is None and adjacent:  # cut inside a bracket or a string
+        yield (len(known),), f"{head}\n{tail}"
 
 
 def _is_head(text: str) -> bool:

@@ -14,15 +14,17 @@ import random
 import sys
 import traceback
 import types
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO
 
 import numpy as np
 
-from autograder.checks.plain import encode
+from autograder.checks.plain import NotPlain, encode, numbered
 
 STUDENT_FILE = "<student {}>"
 MAX_TEXT = 500
+RECURSION_LIMIT = 10_000  # the notebook may have raised it, in a statement that is not run
 
 
 class Printed(io.RawIOBase):
@@ -52,7 +54,7 @@ class NoShell:
         return lambda *args, **kwargs: None
 
 
-class Session:
+class Interpreter:
     def __init__(self, output_bytes: int) -> None:
         main = sys.modules["__main__"] = types.ModuleType("__main__")
         self.names = vars(main)
@@ -61,6 +63,7 @@ class Session:
         self.printed = Printed(output_bytes)
         self._capture_output()
         vars(builtins).update(get_ipython=NoShell, display=lambda *args, **kwargs: None)
+        sys.setrecursionlimit(RECURSION_LIMIT)
         seed_everything()
 
     def _capture_output(self) -> None:
@@ -90,23 +93,37 @@ class Session:
         self.stand_ins = {name: namespace[name] for name in names}
         self.names.update(self.stand_ins)
 
-    def get(self, name: str) -> Any:
+    def get(self, name: str, fetched: list[str]) -> Any:
         if name not in self.names:
             raise NameError(f"name {name!r} is not defined")
-        value = self.names[name]
-        return {"function": True} if callable(value) else {"value": encode(value)}
+        value, known = self.names[name], [self.names.get(other) for other in fetched]
+        return {"function": True} if callable(value) else {"value": encode(value, numbered(known))}
 
-    def call(self, name: str, arguments: bytes, deleted: list[str]) -> Any:
-        args, kwargs = given = pickle.loads(arguments)
-        before = pickle.dumps(given)
-        function = self.names[name]
+    def call(self, name: str, arguments: bytes, deleted: list[str], state: Any) -> Any:
+        args, kwargs, shared = pickle.loads(arguments)
+        inputs = [*args, *kwargs.values(), *shared.values()]
+        before, function = pickle.dumps(inputs), self.names[name]
+        self.names.update(shared)
         put_away = {name: self.names.pop(name) for name in deleted if name in self.names}
-        try:
-            reply = {"value": encode(function(*args, **kwargs))}
-        finally:
-            self.names.update(put_away)
-        if pickle.dumps(given) != before:
-            reply["arguments"] = [_encode_changed(value) for value in (*args, *kwargs.values())]
+        if state:
+            random.setstate(state[0])
+            np.random.set_state(state[1])
+        reply: dict[str, Any] = {}
+        with warnings.catch_warnings(record=True, action="default") as warned:
+            try:
+                reply["value"] = encode(function(*args, **kwargs), numbered(inputs))
+            except BaseException as error:
+                reply["error"] = self.describe(error)
+        self.names.update(put_away)
+        after = [*args, *kwargs.values(), *map(self.names.get, shared)]
+        if pickle.dumps(after) != before:
+            reply["inputs"] = list(map(_encode_changed, after))
+        if state:
+            reply["random"] = encode((random.getstate(), np.random.get_state()))
+        if warned:
+            reply["warnings"] = [
+                (w.category.__name__, str(w.message)[:MAX_TEXT]) for w in warned[:9]
+            ]
         return reply
 
     def loaded(self, modules: list[str]) -> list[str]:
@@ -124,7 +141,14 @@ class Session:
 
 
 def _encode_changed(value: Any) -> Any:
-    return encode(value) if isinstance(value, np.ndarray | list | dict | set) else None
+    if isinstance(value, np.random.Generator):
+        return encode(value.bit_generator.state)
+    if isinstance(value, np.random.RandomState | random.Random):
+        return encode(value.getstate() if isinstance(value, random.Random) else value.get_state())
+    try:
+        return None if isinstance(value, Iterator) else encode(value)
+    except NotPlain:
+        return None
 
 
 def seed_everything() -> None:
@@ -135,14 +159,16 @@ def seed_everything() -> None:
 
 
 def serve(requests: BinaryIO, replies: BinaryIO, output_bytes: int) -> None:
-    session = Session(output_bytes)
+    interpreter = Interpreter(output_bytes)
     # Bound now, so that a notebook which happens to rebind these in `json` does no harm.
     load, dumps = pickle.load, json.dumps
     while True:
         action, *details = load(requests)
         try:
-            reply = dumps([getattr(session, action)(*details), None, session.printed.take()])
+            reply = dumps(
+                [getattr(interpreter, action)(*details), None, interpreter.printed.take()]
+            )
         except BaseException as error:
-            reply = dumps([None, session.describe(error), session.printed.take()])
+            reply = dumps([None, interpreter.describe(error), interpreter.printed.take()])
         replies.write(reply.encode() + b"\n")
         replies.flush()

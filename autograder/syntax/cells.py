@@ -8,7 +8,9 @@ from functools import lru_cache
 
 from autograder.syntax.statements import UNPARSABLE, Statement, parse
 
-WRAPPING_MAGIC = re.compile(r"\A(?:\s*#.*\n)*\s*%%(?:time|timeit|capture|prun)\b.*\n")
+WRAPPING_MAGIC = re.compile(r"\A(?:(?:\s*#.*\n)*\s*%%(?:time|capture|prun)\b.*\n)+")
+INVISIBLE = str.maketrans("\xa0", " ", "\u200b\ufeff")  # pasted from a web page
+PYLAB = re.compile(r"^%pylab\b.*", re.M)
 TIMED_LINE = re.compile(r"^([ \t]*(?:[\w, ]{1,200}=[ \t]*)?)%time[ \t]+", re.M)
 WRITE_FILE = re.compile(r"\A\s*%%(?:writefile|file) +(-a +)?(\S+) *\n")
 RUN_FILE = re.compile(r"^%run +(?:-i +)?(\S+\.py) *$", re.M)
@@ -62,7 +64,8 @@ def _without_magics(source: str) -> str:
     if file := WRITE_FILE.match(source):
         mode, text = "a" if file[1] else "w", source[file.end() :]
         return f"with open({file[2]!r}, {mode!r}) as _file:\n    _file.write({text!r})"
-    source = WRAPPING_MAGIC.sub("", source)
+    source = WRAPPING_MAGIC.sub("", source).translate(INVISIBLE)
+    source = PYLAB.sub("from pylab import *; import numpy as np", source)
     source = RUN_FILE.sub(lambda run: f"exec(open({run[1]!r}).read())", source)
     source = textwrap.dedent(TIMED_LINE.sub(r"\1", source))
     try:

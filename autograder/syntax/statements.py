@@ -1,6 +1,7 @@
 """Top-level statements, and the global names that each one reads and writes."""
 
 import ast
+import copy
 import symtable
 import warnings
 from collections.abc import Iterator
@@ -43,14 +44,16 @@ def parse(python: str) -> tuple[Statement, ...] | None:
 def _pieces(python: str) -> Iterator[tuple[ast.stmt, str]]:
     lines = python.split("\n")
     for node in ast.parse(python).body:
-        if isinstance(node, ast.Import):
-            # One for each module, so that needing numpy does not bring in scikit-learn.
-            for single in (ast.Import([alias]) for alias in node.names):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            # One for each name, so that needing numpy does not bring in scikit-learn.
+            for alias in node.names if getattr(node, "module", "") != "__future__" else ():
+                single = copy.copy(node)
+                single.names = [alias]
                 yield single, ast.unparse(single)
         elif hasattr(node, "body"):
             first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
             yield node, "\n".join(lines[first - 1 : node.end_lineno])
-        elif not (isinstance(node, ast.ImportFrom) and node.module == "__future__"):
+        else:
             yield node, ast.unparse(node)
 
 
@@ -62,6 +65,9 @@ def _describe(node: ast.stmt, source: str) -> Statement:
     reads = {s.get_name() for s in symbols + inner if s.is_referenced()}
     rebound = {s.get_name() for s in inner if s.is_assigned() or s.is_imported()}
     parts = list(ast.walk(node))
+    # `x += 1` reads x, which the symbol table does not say.
+    updated = {getattr(part.target, "id", "") for part in parts if isinstance(part, ast.AugAssign)}
+    reads |= updated & (binds | rebound)
     alters = rebound | (set(_altered(node, parts)) & reads)
     return Statement(
         source,
@@ -106,7 +112,9 @@ def _imported(parts: list[ast.AST]) -> Iterator[str]:
 def _kind(node: ast.stmt) -> Kind:
     match node:
         case ast.FunctionDef(body=body):
-            return "stub" if all(map(_is_placeholder, body)) else "function"
+            gives_up = isinstance(body[-1], ast.Raise) and _is_placeholder(body[-1])
+            abandoned = gives_up and not any(isinstance(n, ast.Return) for n in ast.walk(node))
+            return "stub" if abandoned or all(map(_is_placeholder, body)) else "function"
         case ast.ImportFrom(names=[ast.alias(name="*")]):
             return "star_import"
         case ast.Import() | ast.ImportFrom():

@@ -218,6 +218,12 @@ SMALL_COLUMN = Example(
     tolerance=3e-3,
     final=True,
 )
+TINY_COLUMN = Example(
+    "No column is too small to count.",
+    arrays(X=[[0.01], [0], [-0.01]], y=[-4, 1, 2], alpha=0.005, w_start=[0]) | {"max_sweeps": 1},
+    tolerance=0.05,
+    final=True,
+)
 UPDATES = [*FROM_ZERO, FROM_START, MORE_COLUMNS]
 
 
@@ -258,7 +264,7 @@ LASSO_WARM = Question(
     "lasso_warm",
     [
         *(*FROM_ZERO, FROM_START, AT_MINIMUM, ONE_MOVE, CAPPED, BACK_TO_ZERO, LATE_ENTRY),
-        *(MORE_COLUMNS, *STOPPING, SMALL_MOVE, STRICT, SMALL_COLUMN, SMALL_WEIGHT),
+        *(MORE_COLUMNS, *STOPPING, SMALL_MOVE, STRICT, SMALL_COLUMN, TINY_COLUMN, SMALL_WEIGHT),
     ],
     returns="(w, sweeps)",
     penalty="alpha",
@@ -290,7 +296,10 @@ LASSO_WARM = Question(
         ),
         "large-guard": lambda t: (
             close(t.got(FROM_START)[0], t.expected(FROM_START)[0], 0.01)
-            and 0 <= t.got(SMALL_COLUMN)[0][0] / t.expected(SMALL_COLUMN)[0][0] < 0.997
+            and any(
+                0 <= t.got(e)[0][0] / t.expected(e)[0][0] < 1 - e.tolerance
+                for e in (SMALL_COLUMN, TINY_COLUMN)
+            )
         ),
         "small-weights-zeroed": lambda t: t.passes(*UPDATES) and t.got(SMALL_WEIGHT)[0][0] == 0,
     },
@@ -403,6 +412,12 @@ TINY_UNITS = fit(
     tolerance=1e-3,
     final=True,
 )
+TINIER_UNITS = fit(
+    "No feature is too small to be standardised.",
+    *([[-5e-4], [5e-4]], [1, 7], 1.2),
+    tolerance=0.25,
+    final=True,
+)
 HUGE_UNITS = fit(
     "Small weights count in full.",
     *([[-2e7, 1e3], [0, -2e3], [2e7, 1e3]], [-4, 5, 3], 1.0),
@@ -415,19 +430,26 @@ ALIKE = fit(
     tolerance=1e-5,
     final=True,
 )
+X_TWINS, Y_TWINS = [[-1.2, -1], [0, -0.35], [1.2, 1.35]], [0.08, 0.185, 1.235]
+TWINS = fit(
+    "Columns that are nearly the same can need well over 100 sweeps.",
+    *(X_TWINS, Y_TWINS, 0.0),
+    tolerance=8e-5,
+    final=True,
+)
 
 
 def stops_short(trial: Trial) -> bool:
     """One column takes one sweep, so only the fits that need several are off."""
     nearly = close(trial.got(SHRUNK)[0], trial.expected(SHRUNK)[0], 0.01)
-    return nearly and trial.passes(STANDARD, SHIFTED, HUGE_UNITS) and not trial.passes(ALIKE)
+    return nearly and trial.passes(STANDARD, SHIFTED, HUGE_UNITS) and not trial.passes(ALIKE, TWINS)
 
 
 FIT_LASSO = Question(
     "fit_lasso",
     [
         *(STANDARD, SHIFTED, LEAST_SQUARES, SHRUNK, OTHER_UNITS, ALL_DROPPED, WIDE_FIT),
-        *(TINY_UNITS, HUGE_UNITS, ALIKE),
+        *(TINY_UNITS, TINIER_UNITS, HUGE_UNITS, ALIKE, TWINS),
     ],
     needs=["lambda_max", "log_grid", "lasso_warm", "lasso_path"],
     returns="(w, b)",
@@ -456,7 +478,10 @@ FIT_LASSO = Question(
         ),
         "large-guard": lambda t: (
             close(t.got(SHRUNK)[0], t.expected(SHRUNK)[0], 0.02)
-            and not close(t.got(TINY_UNITS)[0] * [0.005, 1], t.got(SHRUNK)[0], 1e-3)
+            and not (
+                close(t.got(TINY_UNITS)[0] * [0.005, 1], t.got(SHRUNK)[0], 1e-3)
+                and t.passes(TINIER_UNITS)
+            )
         ),
         "small-weights-zeroed": lambda t: t.passes(SHIFTED, SHRUNK) and not t.got(HUGE_UNITS)[0][0],
         "not-centred": lambda t: (
@@ -477,7 +502,8 @@ FIT_LASSO = Question(
 
 
 def folds(holds: str, X: Any, y: Any, alphas: Any, k: int, **options: Any) -> Example:
-    return Example(holds, arrays(X=X, y=y, alphas=alphas, k=k), tolerance=SETTLED, **options)
+    options = {"tolerance": SETTLED} | options
+    return Example(holds, arrays(X=X, y=y, alphas=alphas, k=k), **options)
 
 
 X_LINE = np.array([[1], [3], [2], [6], [9], [14], [5], [11]], dtype=float)
@@ -503,6 +529,18 @@ EXTRA_ROWS = [
 ]
 ONE_ROW_EACH = folds("With k = N each row is a fold.", X_LINE[:7], Y_LINE[:7], [1000], 7)
 TWO_COLUMNS = folds("Each column has its own mean and deviation.", X_PLANE, Y_PLANE, [2, 0.5], 3)
+SMALL_ALPHA = folds(
+    "A small α counts in full.",
+    *(X_LINE[:6], Y_LINE[:6] / 300, [2.3456e-5], 2),
+    tolerance=5e-9,
+    final=True,
+)
+SLOW_FOLD = folds(
+    "Each fit is as accurate as in part 4, even if that takes well over 100 sweeps.",
+    *([*X_TWINS, [1, -1], [-1, 0], [0.5, 1.5]], [*Y_TWINS, 0.5, 0.5, 1.5], [0], 2),
+    tolerance=1.5e-4,
+    final=True,
+)
 EVEN = [MEANS_ONLY, NO_PENALTY, PENALISED, SEVERAL, ONE_ROW_EACH, TWO_COLUMNS]
 
 
@@ -535,9 +573,18 @@ def reorders_rows(trial: Trial) -> bool:
     return close(np.sort(got), np.sort(expected)) and not in_order
 
 
+def alters_small_alphas(trial: Trial) -> bool:
+    """Only the small α is off, and a nudge to it changes nothing."""
+    nudged = trial.got(SMALL_ALPHA, alphas=SMALL_ALPHA.inputs["alphas"] * 1.001)
+    return trial.first_wrong() is SMALL_ALPHA and np.array_equal(nudged, trial.got(SMALL_ALPHA))
+
+
 CV_LASSO = Question(
     "cv_lasso",
-    [MEANS_ONLY, NO_PENALTY, PENALISED, SEVERAL, *EXTRA_ROWS, ONE_ROW_EACH, TWO_COLUMNS],
+    [
+        *(MEANS_ONLY, NO_PENALTY, PENALISED, SEVERAL, *EXTRA_ROWS, ONE_ROW_EACH, TWO_COLUMNS),
+        *(SMALL_ALPHA, SLOW_FOLD),
+    ],
     needs=["lambda_max", "log_grid", "lasso_warm", "lasso_path", "fit_lasso"],
     returns="errors",
     penalty="alphas",
@@ -558,6 +605,12 @@ CV_LASSO = Question(
         "not-the-mean": scales_the_errors,
         "held-out-scaled-apart": lambda t: t.passes(MEANS_ONLY) and recentres_held_out(t),
         "leaked-scaling": lambda t: t.passes(MEANS_ONLY) and leaks(t),
+        "alters-small-alphas": alters_small_alphas,
+        "stops-short": lambda t: (
+            t.passes(NO_PENALTY, SEVERAL, SMALL_ALPHA)
+            and close(t.got(TWO_COLUMNS), t.expected(TWO_COLUMNS), 0.05)
+            and not t.passes(SLOW_FOLD)
+        ),
     },
 )
 

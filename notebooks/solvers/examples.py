@@ -175,6 +175,28 @@ SMALL_UNITS = lasso(
     tolerance=3e-3,
     final=True,
 )
+TINY_COLUMN = lasso(
+    "No column is too small to count.",
+    *([[0.01], [0], [-0.01]], [-4, 1, 2], 0.005, 1),
+    tolerance=0.05,
+    final=True,
+)
+TINY_WEIGHT = lasso(
+    "Small weights count in full.",
+    *([[3e5, 100], [0, -200], [-3e5, 100]], [0.07, 0, 0], 0.5, 1),
+    tolerance=1e-11,
+    final=True,
+)
+X_BUSY = np.array(
+    [[200, 3e3, 3.4e3], [-200, 3e3, 2.6e3], [-200, -3e3, -2.6e3], [200, -3e3, -3.4e3]]
+)
+FEW_MOVE = lasso(
+    "Sweeps go on while any one weight moves by more than 1e-6, however many others stand still.",
+    np.column_stack([X_BUSY, np.tile([[1], [0], [-1], [0]], 13)]),
+    *(X_BUSY @ [0.04, 2e-4, 1.45e-4], 2.0, 5),
+    tolerance=1e-6,
+    final=True,
+)
 DEFAULT_SWEEPS = lasso(
     "Without n_sweeps there are 500 sweeps. These columns are so alike that each sweep counts.",
     *([[-100, -96], [0, -8], [100, 104]], [-5.48, -0.04, 5.52], 0.01, None),
@@ -290,7 +312,7 @@ def stops_too_soon(trial: Trial) -> bool:
     more = trial.got(example, n_sweeps=example.inputs.get("n_sweeps", 500) + 1)
     if not more.any() or not np.array_equal(more, trial.got(example)):
         return False
-    return example in (FALLING, CONVERGED, LARGE_UNITS, DEFAULT_SWEEPS)
+    return example in (FALLING, CONVERGED, LARGE_UNITS, FEW_MOVE, DEFAULT_SWEEPS)
 
 
 def only_whole_numbers(trial: Trial) -> bool:
@@ -302,7 +324,8 @@ LASSO_CD = Question(
     "lasso_cd",
     [
         *(UNIT_COLUMN, WIDE_COLUMN, ONE_SWEEP, TWO_SWEEPS, ALL_ZERO, NO_PENALTY, FALLING, RISING),
-        *(COMINGS_AND_GOINGS, MORE_COLUMNS, CONVERGED, SMALL_UNITS, LARGE_UNITS, DEFAULT_SWEEPS),
+        *(COMINGS_AND_GOINGS, MORE_COLUMNS, CONVERGED, SMALL_UNITS, TINY_COLUMN, LARGE_UNITS),
+        *(TINY_WEIGHT, FEW_MOVE, DEFAULT_SWEEPS),
     ],
     needs=["soft_threshold"],
     returns="w",
@@ -339,10 +362,14 @@ LASSO_CD = Question(
         ),
         "large-guard": lambda t: (
             close(t.got(ONE_SWEEP), t.expected(ONE_SWEEP), 0.05)
-            and 0 <= t.got(SMALL_UNITS)[0] / t.expected(SMALL_UNITS)[0] < 0.997
+            and any(
+                0 <= t.got(e)[0] / t.expected(e)[0] < 1 - e.tolerance
+                for e in (SMALL_UNITS, TINY_COLUMN)
+            )
         ),
         "small-weights-zeroed": lambda t: (
-            t.passes(ONE_SWEEP, TWO_SWEEPS) and not t.got(LARGE_UNITS).all()
+            t.passes(ONE_SWEEP, TWO_SWEEPS)
+            and not (t.got(LARGE_UNITS).all() and t.got(TINY_WEIGHT)[0])
         ),
         "stops-too-soon": stops_too_soon,
         "part-steps": takes_part_steps,
@@ -391,6 +418,18 @@ TINY_UNITS = ridge(
     "A feature may be in small units.",
     *(X_HOMES * [0.005, 1], Y_HOMES, 4.0),
     tolerance=1e-3,
+    final=True,
+)
+TINIER_UNITS = ridge(
+    "No feature is too small to be standardised.",
+    *([[-5e-4], [5e-4]], [1, 7], 2.0),
+    tolerance=0.25,
+    final=True,
+)
+SMALL_INTERCEPT = ridge(
+    "A small intercept counts in full.",
+    *([[-1], [1]], [-0.00154454, 0.00245546], 2.0),
+    tolerance=1e-8,
     final=True,
 )
 HUGE_UNITS = ridge(
@@ -458,6 +497,8 @@ FIT_RIDGE = Question(
         WIDE,
         ALIKE,
         TINY_UNITS,
+        TINIER_UNITS,
+        SMALL_INTERCEPT,
         HUGE_UNITS,
     ],
     returns="(w, b)",
@@ -487,7 +528,10 @@ FIT_RIDGE = Question(
         ),
         "large-guard": lambda t: (
             close(weights(t), t.expected(SHRUNK)[0], 0.05)
-            and not close(weights(t, TINY_UNITS) * [0.005, 1], weights(t), 1e-3)
+            and not (
+                close(weights(t, TINY_UNITS) * [0.005, 1], weights(t), 1e-3)
+                and t.passes(TINIER_UNITS)
+            )
         ),
         "not-standardised": lambda t: right_weights(t, LEAST_SQUARES) and not follows_units(t),
         "wrong-way-back": is_off_by_fixed_factors,

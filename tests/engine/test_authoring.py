@@ -52,6 +52,50 @@ def test_functions_variables_files_and_partial_credit(empty):
     assert results["half"]["tests"]["half_marks"] == 1
 
 
+def test_state_crosses_as_it_would_in_one_kernel(empty):
+    cells = [
+        cell("import numpy as np, unittest, warnings\ntable = [3, 1, 2]\ncalls = 0", "setup"),
+        answer("roll", "def roll(n):\n", "return np.random.randint(1, 7, n)"),
+        hidden("seeded", "np.random.seed(42)\nassert list(roll(5)) == [4, 5, 3, 5, 5]"),
+        answer("draw", "def draw(rng):\n", "return rng.random()"),
+        hidden("generator", "rng = np.random.default_rng(0)\nassert draw(rng) != draw(rng)"),
+        answer("top", "def top():\n", "global calls\ncalls += 1\nreturn max(table)"),
+        hidden("globals", "assert top() == 3\nassert (table, calls) == ([3, 1, 2], 1)"),
+        answer("rows", "def rows(row):\n", "return [list(row), list(row)]"),
+        hidden("identity", "row = [0]\na, b = rows(row)\nassert a is not b and a is not row"),
+        answer("same", "def same(x):\n", "return x"),
+        hidden("quiet", "with warnings.catch_warnings(action='error'):\n    assert same(1) == 1"),
+        hidden(
+            "unit",
+            "class Case(unittest.TestCase):\n    def test(self): self.assertEqual(same(2), 2)\n"
+            "assert unittest.main(argv=[''], exit=False).result.wasSuccessful()",
+        ),
+        cell("size = 3  # try others"),
+        answer("zeros", "", "zeros = [0] * size"),
+        hidden("edited", "assert len(zeros) == size"),
+        cell("limit = 7", "limit"),
+        answer("twice", "", "twice = 2 * limit"),
+        hidden("locked", "assert twice == 2 * limit"),
+        cell("twice = twice + 1", "later"),
+        hidden("afterwards", "assert twice == 15"),
+    ]
+    master = write_master(empty, "task", cells)
+    wrong = {
+        "roll": "def roll(n):\n    return np.random.randint(1, 6, n)",
+        "draw": "def draw(rng):\n    return np.random.default_rng(1).random()",
+        "top": "def top():\n    global calls\n    calls += 1\n    table.sort()\n    return 3",
+        "rows": "def rows(row):\n    return [list(row)] * 2",
+        "same": "def same(x):\n    warnings.warn('!')\n    return 1",
+        "zeros": "zeros = []",
+        "twice": "limit = twice = 0",
+    }
+    right = filled_in(master)
+    right["cells"][-8]["source"] = "size = 20"
+    results = grade(empty, {"right": right, "wrong": filled_in(master, **wrong)}, assignment="task")
+    assert failed_tests(results["right"]) == set()
+    assert failed_tests(results["wrong"]) == results["wrong"]["tests"].keys()
+
+
 def test_nbgraders_own_example_of_two_notebooks(empty):
     example = Path(nbgrader.__file__).parent / "docs/source/user_guide"
     shutil.copytree(example / "source/ps1", empty / "solutions/ps1")
@@ -77,6 +121,10 @@ def test_nbgraders_own_example_of_two_notebooks(empty):
             [DOUBLE, cell("### BEGIN HIDDEN TEST\nassert double(1)\n### END", "t", points=1)],
             ["BEGIN HIDDEN TEST", "students would see"],
         ),
+        (
+            [DOUBLE, hidden("t", "import inspect\nassert '+' not in inspect.getsource(double)")],
+            ["'t'", "cannot cross", "source"],
+        ),
         ([DOUBLE, DOUBLE], ["not a valid master", "double"]),
     ],
 )
@@ -101,3 +149,16 @@ def test_a_stray_copy_of_a_solution_is_not_released(empty):
     (empty / "notebooks").mkdir()
     shutil.copy(master, empty / "notebooks/backup.ipynb")
     assert "backup.ipynb holds the solution" in refusal(empty, "release")
+
+
+def test_backups_and_a_model_answers_pictures_are_not_released(empty):
+    model = cell("![](attachment:plot.png)", "why", "markdown", points=1, solution=True)
+    model["attachments"] = {"plot.png": {"image/png": "c2VjcmV0"}}
+    master = write_master(empty, "task", [DOUBLE, hidden("t", "assert double(1) == 2"), model])
+    shutil.copy(master, master.with_suffix(".ipynb.bak"))
+    run(empty, "autograder", "release")
+    (released,) = (empty / "notebooks/task").iterdir()
+    assert "c2VjcmV0" not in released.read_text()
+    run(empty, "nbgrader", "generate_assignment", "task", "--force")
+    assert list((empty / "notebooks/task").iterdir()) == [released]
+    assert "c2VjcmV0" not in released.read_text()

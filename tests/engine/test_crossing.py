@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from autograder.checks.plain import NotPlain, decode, encode
+from autograder.checks.plain import NotPlain, decode, encode, numbered
 
 
 def crossed(value):
@@ -19,6 +19,7 @@ def any_value(random, depth=3):
     numbers = np.random.default_rng(random.randrange(2**32)).normal(0, 50, random.randrange(4) * 2)
     dtype = random.choice([bool, np.int8, int, np.float32, float, complex, str])
     simple = [None, True, -0.0, float("nan"), 10**30, "é\n", b"\0", 1j, Fraction(1, 3), {1, "a"}]
+    simple += [range(1, 9, 2), {1: 2}.keys()]
     simple += [numbers.astype(dtype).reshape(2, -1), np.array(0.1), np.float32(0.1), np.int64(3)]
     if not depth or random.random() < 0.4:
         return random.choice(simple)
@@ -38,6 +39,16 @@ def test_plain_data_crosses_unchanged():
     for seed in range(500):
         value = any_value(Random(seed))
         assert described(crossed(value)) == described(value), seed
+
+
+def test_one_object_stays_one_object():
+    argument, row = np.zeros(2), [1]
+    data = json.loads(json.dumps(encode((row, [1], row, argument), numbered([argument]))))
+    theirs = np.zeros(2)
+    first, equal, again, returned = decode(data, [theirs])
+    assert first is again
+    assert first is not equal
+    assert returned is theirs
 
 
 def test_subclasses_lose_their_behaviour():

@@ -21,6 +21,7 @@ from autograder.demo import damage
 from autograder.demo.damage import code_cell
 
 LASSO_LINES = RIGHT["lasso_cd"].split("\n")
+LASSO_HEAD = "\n".join(LASSO_LINES[:-1])
 WITH_HELPER = "def soft_threshold(z, t):\n    return np.sign(z) * positive(np.abs(z) - t)"
 HELPER = "def positive(x):\n    return np.maximum(x, 0)"
 # Not a plain `def`, so the scratch cells around it have to be run as well.
@@ -47,8 +48,8 @@ def edited_locked_cell():
     return notebook
 
 
-def only_answers():
-    return solved() | {"cells": [code_cell("\n\n".join(RIGHT.values()))]}
+def only_answers(*more):
+    return solved() | {"cells": list(map(code_cell, ["\n\n".join(RIGHT.values()), *more]))}
 
 
 def format_3():
@@ -104,6 +105,26 @@ REPAIRED = {
     ),
     "name-reused-later": solved(last=["lasso_cd = np = abs = range = 0"]),
     "format-3": format_3(),
+    "split-with-more-below": after("lasso_cd", "    return w\n\nprint(1)", lasso_cd=LASSO_HEAD),
+    "split-and-dedented": after("lasso_cd", "return w", lasso_cd=LASSO_HEAD),
+    "split-from-decorator": after(
+        "soft_threshold", RIGHT["soft_threshold"], soft_threshold="@(lambda f: f)"
+    ),
+    "no-tests-and-name-reused": damaged(damage.delete_tests, last=["np = abs = range = 0"]),
+    "no-handout-and-name-reused": only_answers("np = 0"),
+    "broken-before-the-tests": after("lasso_cd", "from sklearn.svm import SVR as lasso_cd"),
+    "compared-before-defined": solved(
+        first=["from sklearn.linear_model import Lasso, Ridge as fit_ridge\nmodel = fit_ridge()"]
+    ),
+    "indented-scratch": solved(
+        soft_threshold="def clip(x):\n    np.maximum(x, 0, out=x)\ndef soft_threshold(z, t):\n"
+        "    size = np.array(np.abs(z) - t, float)\n    clip(size)\n    return np.sign(z) * size",
+        first=["def unused():\n    pass"],
+        last=["    print(undefined)"],
+    ),
+    "draft-in-timeit": after("lasso_cd", "%%timeit\n" + NO_COLUMN_NORM, "x = 1"),
+    "two-magics": solved(lasso_cd="%%capture\n%%time\n" + RIGHT["lasso_cd"]),
+    "pasted-from-the-web": solved(fit_ridge=RIGHT["fit_ridge"].replace("    ", "\xa0" * 4)),
 }  # fmt: skip
 
 UNHARMED = {
@@ -113,7 +134,8 @@ UNHARMED = {
     "helper-below": solved(soft_threshold=WITH_HELPER, last=[HELPER]),
     "error-after-def": solved(fit_ridge=RIGHT["fit_ridge"] + "\nfit_ridge(no_such_name)"),
     "star-import": solved(
-        soft_threshold="from numpy import *\n" + RIGHT["soft_threshold"].replace("np.", "")
+        soft_threshold="from numpy import *\nfrom sklearn.svm import *\n"
+        + RIGHT["soft_threshold"].replace("np.", "")
     ),
     "filled-later": solved(
         soft_threshold="FLOOR = []\nFLOOR.append(0)\n"

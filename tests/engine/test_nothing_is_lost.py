@@ -22,6 +22,7 @@ from classroom import (
     has_full_marks,
     position,
     refusal,
+    run,
     solved,
     starting_with,
 )
@@ -75,14 +76,14 @@ def test_a_killed_run_leaves_nothing_behind_and_can_be_finished(course, ending):
     configure(course, "LIMITS['seconds'] = 60")
     originals = {path: path.read_bytes() for path in inbox.iterdir()}
     command = [sys.executable, "-m", "autograder", "grade", "solvers", inbox, "--jobs", "2"]
-    run = psutil.Popen(command, cwd=course, stdout=subprocess.DEVNULL)
+    grading = psutil.Popen(command, cwd=course, stdout=subprocess.DEVNULL)
     while saved_count(course) < 8:
-        assert run.poll() is None
+        assert grading.poll() is None
         time.sleep(0.05)
     assert "Another autograder run" in refusal(course, "grade", "solvers", inbox)
-    family = run.children(recursive=True)
-    run.send_signal(ending)
-    run.wait(10)
+    family = grading.children(recursive=True)
+    grading.send_signal(ending)
+    grading.wait(10)
 
     def survivors():
         with suppress(psutil.NoSuchProcess):
@@ -155,6 +156,26 @@ def test_marks_given_by_hand_survive(course):
     assert "given by hand" in refusal(course, "grade", "solvers", "inbox")
     with gradebook(course) as book:
         assert book.find_submission("solvers", "a").score == full + 2
+
+
+def test_changed_points_hold_the_export_until_graded_again(course):
+    def exported():
+        (course / "sheet.csv").write_text(
+            "Student,ID,solvers (1)\nPoints Possible,,27\nSample,7,\n"
+        )
+        command = ("export", "solvers", "--into", "sheet.csv", "--output", "filled.csv")
+        return run(course, "autograder", *command).stdout
+
+    def lower(master):
+        master["cells"][position(master, "why_units")]["metadata"]["nbgrader"]["points"] = 2
+
+    grade(course, {"7": solved()})
+    mark(course, "7", 5, "")
+    change_master(course, lower)
+    assert "the tests have changed" in exported()
+    assert (course / "filled.csv").read_text().endswith("Sample,7,\n")
+    grade(course, {})
+    assert "above its maximum" in exported()
 
 
 def test_a_written_answer_is_found_wherever_it_is(course):

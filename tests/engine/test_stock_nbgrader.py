@@ -33,7 +33,7 @@ CLASS = {
     "mixed": solved(
         lasso_cd=NO_COLUMN_NORM,
         fit_ridge=RIGHT["fit_ridge"].replace("std(axis=0)", "std(axis=0, ddof=1)"),
-        last=["print(In)"],
+        last=["print(In)", "open('notes.txt', 'w').write(str(In))"],
     ),
 }
 
@@ -108,7 +108,7 @@ def test_stock_feedback_shows_no_hidden_test(grader, request):
     assert asserts
     assert "def lasso_cd" in page
     assert [line for line in asserts if line in page] == []
-    assert not list(folder.rglob("mistakes*"))
+    assert files_in(folder, []) == [folder / "solvers.html"]
 
 
 def test_stock_export_reads_our_gradebook(stock, ours):
