@@ -82,6 +82,8 @@ class Paper:
         self._settled = dict(self._namespace)
         self.marked = [self._mark(group) for group in rubric.groups]
         self.notes += self._notes_on_code()
+        if self.code.guessed and any(marked.lost_points for marked in self.marked):
+            self.concerns.append("A function's parts were scattered, and may be joined wrongly.")
         # What a student reads must come from a child that never saw a hidden input.
         student.forget()
         answers = {m.group.subject: self._answer(m) for m in self.marked if m.group.subject}

@@ -31,6 +31,7 @@ class Code:
     dormant: list[Placed] = field(default_factory=list)  # in markdown and raw cells
     typos: list[Typo] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    guessed: bool = False  # parts were joined that did not stand side by side
 
 
 def read_code(layout: Layout) -> Code:
@@ -38,9 +39,9 @@ def read_code(layout: Layout) -> Code:
     texts = _texts(layout)
     own = {index: texts.pop(index) for index in list(texts) if not layout.untouched[index]}
     handout = [s for cell in layout.master.cells for s in cell.released_statements]
-    for head, tail in rejoin(
-        own, {name for s in handout for name in s.binds}, layout.master.functions
-    ):
+    known = {name for statement in handout for name in statement.binds}
+    for head, tail in rejoin(own, known, layout.master.functions):
+        code.guessed |= tail < head or any(layout.untouched[head:tail])
         code.notes.append(f"A function was split over cells {head + 1} and {tail + 1}; joined.")
     for index, text in sorted((texts | own).items()):
         cell = layout.cells[index]

@@ -49,8 +49,10 @@ def program_for(names: Iterable[str], code: Code, master: Master, last_cell: flo
         steps = core | stars
     else:
         steps = _everything_that_may_matter(pool, names, master) | stars
+    # The student's own import may sit behind that of a library which is not installed here.
+    backups = [p for p in _from_handout(master, involved & imported, False) if p not in pool]
     return Program(
-        tuple(pool[at] for at in sorted(steps)),
+        (*backups, *(pool[at] for at in sorted(steps))),
         tuple(pool[at] for at in sorted(core | stars if unknown else core)),
         frozenset(involved),
         tuple(notes),

@@ -123,6 +123,7 @@ REPAIRED = {
         last=["    print(undefined)"],
     ),
     "draft-in-timeit": after("lasso_cd", "%%timeit\n" + NO_COLUMN_NORM, "x = 1"),
+    "library-not-installed": solved(setup="if True:\n    import not_here\n    import numpy as np"),
     "two-magics": solved(lasso_cd="%%capture\n%%time\n" + RIGHT["lasso_cd"]),
     "pasted-from-the-web": solved(fit_ridge=RIGHT["fit_ridge"].replace("    ", "\xa0" * 4)),
 }  # fmt: skip
