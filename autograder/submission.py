@@ -4,6 +4,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+PASSED_OVER = (
+    "A later attempt held no readable notebook for this assignment, "
+    "so the last one that did was graded."
+)
+
 RECEIPT = "blackboard-receipt.txt"  # among a submission's files, but not the student's work
 
 

@@ -14,14 +14,10 @@ from autograder.collect.entries import folder_entries, is_zip
 from autograder.collect.shelf import Record, Shelf, digest
 from autograder.course import Course
 from autograder.files import MB
-from autograder.submission import Collection, Submission
+from autograder.submission import PASSED_OVER, Collection, Submission
 
 # Whether any of these files, given by name and content, is a notebook of the assignment.
 HasNotebook = Callable[[list[tuple[str, bytes]]], bool]
-PASSED_OVER = (
-    "A later attempt held no readable notebook for this assignment, "
-    "so the last one that did was graded."
-)
 
 
 @dataclass(frozen=True)

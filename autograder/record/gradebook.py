@@ -20,7 +20,7 @@ from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.result import Result
 from autograder.standing import Mark, Standing
-from autograder.submission import Submission
+from autograder.submission import PASSED_OVER, Submission
 
 OUR_TABLE = """CREATE TABLE IF NOT EXISTS autograder_result (
     submission_id VARCHAR(32) PRIMARY KEY REFERENCES submitted_assignment (id), entry TEXT)"""
@@ -128,7 +128,7 @@ class Gradebook:
             for notebook in {cell.notebook for cell in self._cells.values()}
         }
         points = {score.id: score.points for score in entry.result.scores}
-        if entry.submission.last_upload:  # or the missing answer may be in the later upload
+        if PASSED_OVER not in entry.submission.notes:  # or the answer may be in those files
             points |= {written.id: 0 for written in entry.result.written if written.blank}
         changed = _changed_cells(entry, before)
         for cell in self._cells.values():

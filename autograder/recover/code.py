@@ -31,7 +31,7 @@ class Code:
     dormant: list[Placed] = field(default_factory=list)  # in markdown and raw cells
     typos: list[Typo] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    guessed: bool = False  # parts were joined that did not stand side by side
+    guessed: bool = False  # parts were joined from afar, or some were left over
 
 
 def read_code(layout: Layout) -> Code:
@@ -40,7 +40,8 @@ def read_code(layout: Layout) -> Code:
     own = {index: texts.pop(index) for index in list(texts) if not layout.untouched[index]}
     handout = [s for cell in layout.master.cells for s in cell.released_statements]
     known = {name for statement in handout for name in statement.binds}
-    for head, tail in rejoin(own, known, layout.master.functions):
+    joins = rejoin(own, known, layout.master.functions)
+    for head, tail in joins:
         code.guessed |= tail < head or any(layout.untouched[head:tail])
         code.notes.append(f"A function was split over cells {head + 1} and {tail + 1}; joined.")
     for index, text in sorted((texts | own).items()):
@@ -59,6 +60,7 @@ def read_code(layout: Layout) -> Code:
             code.notes.append(f"Cell {index + 1} has invalid Python; its valid parts were read.")
         elif running and not layout.untouched[index] and parse(text) is None:
             code.notes.append(f"Cell {index + 1} has notebook commands; only its Python was read.")
+    code.guessed |= bool(joins and code.typos)
     return code
 
 

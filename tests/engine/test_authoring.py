@@ -81,7 +81,7 @@ def test_state_crosses_as_it_would_in_one_kernel(empty):
     ]
     master = write_master(empty, "task", cells)
     wrong = {
-        "roll": "def roll(n):\n    return np.random.randint(1, 6, n)",
+        "roll": "def roll(n):\n    return np.random.randint(0, 6, n)",
         "draw": "def draw(rng):\n    return np.random.default_rng(1).random()",
         "top": "def top():\n    global calls\n    calls += 1\n    table.sort()\n    return 3",
         "rows": "def rows(row):\n    return [list(row)] * 2",

@@ -65,7 +65,7 @@ LIMITS = {
     "disk limit of": "import tempfile\nkept = [tempfile.TemporaryFile() for _ in range(40)]\n"
     "[file.write(bytes(10**7)) for file in kept]\nwhile True: pass",
     "processes": "import threading as t, time\n"
-    "[t.Thread(target=time.sleep, args=[9]).start() for _ in range(50)]; time.sleep(9)",
+    "[t.Thread(target=time.sleep, args=[9]).start() for _ in range(36)]; time.sleep(9)",
     "returned more": "return 'x' * 10**8, 0",
 }
 
