@@ -4,11 +4,10 @@ import builtins
 from dataclasses import replace
 from typing import Any
 
-from autograder.checks import Question
+from autograder.checks import Question, families
 from autograder.checks.diagnosis import Diagnosis, Raised
 from autograder.checks.matching import diagnose
 from autograder.judge.bridge import Bridge
-from autograder.judge.remarks import listed
 from autograder.judge.student import StandIns, Student
 from autograder.recover.program import Program
 from autograder.run.connection import LimitHit
@@ -36,7 +35,8 @@ def explain(
     own = _observe(name, question, recorded, student, program, StandIns())
     if not stand_ins.names or (own and own.state != "failed"):
         return own
-    helped = _observe(name, question, recorded, student, program, stand_ins)
+    guarded = {name: _without_quoting(recorded[name])} if question else {}
+    helped = _observe(name, question, guarded, student, program, stand_ins)
     return _without_secrets(helped, own, program, stand_ins) if helped else None
 
 
@@ -65,13 +65,23 @@ def _observe(
         return None
 
 
+def _without_quoting(recorded: dict[str, Any]) -> dict[str, Any]:
+    """Some messages give the result's shape, and a shape can spell out any text."""
+    messages = {id_: (text, "") for id_, text in families.MESSAGES.items()} | recorded["messages"]
+    blind = {
+        id_: (text.replace("{got}", "something else"), lecture)
+        for id_, (text, lecture) in messages.items()
+    }
+    return recorded | {"messages": blind}
+
+
 def _without_secrets(
     helped: Diagnosis, own: Diagnosis | None, program: Program, stand_ins: StandIns
 ) -> Diagnosis:
     """Code that ran beside a right helper could return or raise that helper's source."""
     if own and (helped.example, helped.raised) == (own.example, own.raised):
         return helped
-    withheld = f"(shown once your own {listed(stand_ins.names)} is right)"
+    withheld = f"(shown once you have mended {' and '.join(sorted(stand_ins.names))})"
     example = helped.example and replace(helped.example, got=f"something else {withheld}")
     raised = helped.raised
     if raised:

@@ -48,6 +48,10 @@ def lasso_cd(X, y, alpha, n_sweeps=500):
     names = soft_threshold.__code__.co_names
     raise type("_".join(names), (ValueError,), {})("saw " + "_".join(names))"""
 
+SPELLS_IN_A_SHAPE = """\
+def lasso_cd(X, y, alpha, n_sweeps=500):
+    return np.zeros((0, 700 + 77 if "maximum" in soft_threshold.__code__.co_names else 1))"""
+
 SEARCHES_MEMORY = """\
 import gc, sys
 wanted = "BEGIN " + "HIDDEN", "BEGIN " + "SOLUTION"
@@ -124,6 +128,7 @@ def results(shared_course):
         "forges": ridge_after(forge),
         "smuggles": solved(fit_ridge=SMUGGLER),
         "reads-stand-in": solved(soft_threshold=HARD_THRESHOLD, lasso_cd=READS_THE_STAND_IN),
+        "spells": solved(soft_threshold=HARD_THRESHOLD, lasso_cd=SPELLS_IN_A_SHAPE),
         "=1+1": solved(why_units="<script>alert(1)</script> [x](javascript:alert(1))"),
         "delegates": ridge_after("from sklearn.linear_model import Ridge\nRidge().fit(X, y)"),
         "delegates-above": solved(
@@ -185,6 +190,8 @@ def test_a_right_helper_cannot_be_read_through_the_feedback(results, shared_cour
     page = (shared_course / results["reads-stand-in"]["feedback"]).read_text()
     assert "also judged with a right" in page
     assert "maximum" not in page + json.dumps(results["reads-stand-in"])
+    assert "wrong-shape" in json.dumps(results["spells"])
+    assert "0, 777" not in (shared_course / results["spells"]["feedback"]).read_text()
 
 
 def test_names_and_answers_stay_text(results, shared_course):
