@@ -51,6 +51,10 @@ class Course:
     def gradebook(self) -> Path:
         return self.grading / "gradebook.db"
 
+    @property
+    def cache(self) -> Path:
+        return self.grading / ".cache"
+
     def assignment_names(self) -> list[str]:
         """Those in the settings first, in their order."""
         found = {path.parent.name for path in self.solutions.glob("[!.]*/*.ipynb")}
@@ -61,6 +65,9 @@ class Course:
         if assignment not in self.assignment_names():
             raise CourseError(self._unknown(assignment))
         return self.solutions / assignment
+
+    def masters(self, assignment: str) -> list[Path]:
+        return sorted(self.source(assignment).glob("[!.]*.ipynb"))
 
     def submitted(self, student: str, assignment: str) -> Path:
         return self.grading / "submitted" / student / assignment

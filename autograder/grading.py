@@ -55,7 +55,7 @@ def _record_class(
 ) -> None:
     settings = course.settings
     rules = digest(assignment.fingerprint, repr((settings.limits, settings.charge_once, sandbox)))
-    tests = tests_digest(assignment.folder)
+    tests = tests_digest(course, assignment.name)
     entries, intact, cells_are_current = _saved(course, assignment)
     # Students graded earlier are held to the same tests as those in this download.
     everyone = {student: entry.submission for student, entry in entries.items()}

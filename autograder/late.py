@@ -36,8 +36,8 @@ def lateness(settings: Settings, assignment: str, submission: Submission) -> Lat
     return Lateness(percent, f"Handed in {handed_in}, due {due_text}: {late}, so {cost}.")
 
 
-def due_date(settings: Settings, assignment: str, student: str) -> datetime | None:
-    """An extension is that student's own due date."""
+def due_date(settings: Settings, assignment: str, student: str = "") -> datetime | None:
+    """The class's, unless this student has an extension."""
     schedule = settings.schedule(assignment)
     extensions = {_key(name): time for name, time in schedule.extensions.items()}
     due = schedule.extensions.get(student) or extensions.get(_key(student), schedule.due)

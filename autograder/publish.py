@@ -7,7 +7,7 @@ from autograder.assignment.load import tests_digest
 from autograder.course import CLUTTER, Course
 from autograder.errors import CourseError
 from autograder.files import digest, files_in, write_whole
-from autograder.late import lateness
+from autograder.late import due_date, lateness
 from autograder.pages import feedback
 from autograder.pages.report import report_page
 from autograder.record.gradebook import Gradebook
@@ -19,7 +19,7 @@ from autograder.submission import Collection
 def publish(course: Course, assignment: str, download: Collection | None = None) -> list[Standing]:
     """Without a new `download`, the report keeps what it said of the last one."""
     standings = _standings(course, assignment)
-    memory = course.grading / ".cache" / f"{assignment}.published"
+    memory = course.cache / f"{assignment}.published"
     last = json.loads(memory.read_bytes()) if memory.is_file() else {"pages": {}, "loose": [[], []]}
     loose_ends = (download.set_aside, download.warnings) if download else last["loose"]
 
@@ -38,7 +38,7 @@ def publish(course: Course, assignment: str, download: Collection | None = None)
 
 
 def _standings(course: Course, assignment: str) -> list[Standing]:
-    tests = tests_digest(course.source(assignment))
+    tests = tests_digest(course, assignment)
     nothing = CourseError(f"Nothing is graded yet. Run `autograder grade {assignment} PATH` first.")
     if not course.gradebook.is_file():
         raise nothing
@@ -56,8 +56,5 @@ def _standings(course: Course, assignment: str) -> list[Standing]:
             )
             for student, entry in sorted(entries.items())
         ]
-        due = course.settings.schedule(assignment).due
-        book.save_lateness(
-            due and due.replace(tzinfo=due.tzinfo or course.settings.time_zone), standings
-        )
+        book.save_lateness(due_date(course.settings, assignment), standings)
     return standings

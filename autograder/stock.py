@@ -25,7 +25,7 @@ class HideOutputs(preprocessors.NbGraderPreprocessor):
 def _keep_only_pages(course: Course, assignment: str, student: str, **_: Any) -> None:
     """nbgrader hands back every file that the student's code wrote while the hidden tests ran."""
     folder = course.feedback(student, assignment).parent
-    pages = {folder / f"{master.stem}.html" for master in course.source(assignment).glob("*.ipynb")}
+    pages = {folder / f"{master.stem}.html" for master in course.masters(assignment)}
     for path in set(files_in(folder, [])) - pages:
         path.unlink()
     for stamp in course.submitted(student, assignment).glob("timestamp.txt"):

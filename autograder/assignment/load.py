@@ -58,7 +58,7 @@ class Assignment:
             notebooks[master.name] = master.filled((master.model_answers if solved else {}) | own)
         return notebooks
 
-    @property
+    @cached_property
     def public_files(self) -> list[Path]:
         """What students get beside the notebooks, relative to the folder."""
         return [
@@ -102,13 +102,12 @@ def fingerprint(course: Course, name: str) -> str:
     return digest(sys.version, version("numpy"), *files)
 
 
-def tests_digest(folder: Path) -> str:
+def tests_digest(course: Course, name: str) -> str:
     """Of the cells that carry points. Quick, so that an export can tell if the grades are stale."""
-    masters = sorted(folder.glob("[!.]*.ipynb"))
     try:
-        cells = [cell for path in masters for cell in read_cells(path.read_bytes())]
+        cells = [cell for path in course.masters(name) for cell in read_cells(path.read_bytes())]
     except Unreadable as fault:
-        raise CourseError(f"A master in {folder} {fault}.") from None
+        raise CourseError(f"A master in {course.source(name)} {fault}.") from None
     scored = [(c, c.nbgrader["points"]) for c in cells if "points" in c.nbgrader]
     return digest(
         *(f"{c.grade_id} {n} {'' if c.nbgrader.get('solution') else c.source}" for c, n in scored)
@@ -116,22 +115,17 @@ def tests_digest(folder: Path) -> str:
 
 
 def load_assignment(course: Course, name: str) -> Assignment:
-    folder, current, cache = (
-        course.source(name),
-        fingerprint(course, name),
-        course.grading / ".cache",
-    )
+    current = fingerprint(course, name)
 
     def notebooks() -> dict[str, Any]:
         # jsonschema would spend most of a second building this optional parser of web addresses.
         sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
         from autograder.assignment.prepare import prepare
 
-        return {path.stem: prepare(course, path) for path in sorted(folder.glob("[!.]*.ipynb"))}
+        return {path.stem: prepare(course, path) for path in course.masters(name)}
 
-    return Assignment(
-        name, folder, current, _cached(cache / f"{name}.json", current, notebooks), cache
-    )
+    prepared = _cached(course.cache / f"{name}.json", current, notebooks)
+    return Assignment(name, course.source(name), current, prepared, course.cache)
 
 
 def _cached(path: Path, fingerprint: str, work_out: Callable[[], dict[str, Any]]) -> dict[str, Any]:

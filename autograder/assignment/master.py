@@ -88,9 +88,13 @@ class Master:
         return frozenset(name for s in statements if s.kind == "function" for name in s.binds)
 
     @cached_property
-    def given_sources(self) -> frozenset[str]:
+    def released_statements(self) -> list[Statement]:
         """The statements that every student got."""
-        return frozenset(s.source for cell in self.cells for s in cell.released_statements)
+        return [statement for cell in self.cells for statement in cell.released_statements]
+
+    @cached_property
+    def given_sources(self) -> frozenset[str]:
+        return frozenset(statement.source for statement in self.released_statements)
 
     def key(self, cell: MasterCell) -> str:
         return self.prefix + cell.grade_id

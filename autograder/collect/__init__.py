@@ -21,7 +21,7 @@ class NoWork(CourseError):
 
 def collect(course: Course, assignment: str, path: Path, has_notebook: HasNotebook) -> Collection:
     """Call under `course.locked()`. Nothing at `path` is changed."""
-    masters = sorted(master.name for master in course.source(assignment).glob("[!.]*.ipynb"))
+    masters = [master.name for master in course.masters(assignment)]
     collection = Collection([])
     keeper = Keeper(course, assignment, masters, has_notebook, collection)
     with ExitStack() as opened:

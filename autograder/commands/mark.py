@@ -24,7 +24,7 @@ def run(course: Course, assignment: str | None, port: int, browser: bool) -> Non
     _refresh(course, assignments)
     page = "/formgrader/gradebook"
     if assignment:
-        masters = list(course.source(assignment).glob("[!.]*.ipynb"))
+        masters = course.masters(assignment)
         page += quote(f"/{assignment}/{masters[0].stem}" if len(masters) == 1 else f"/{assignment}")
     token = secrets.token_hex(24)
     server = _server(course, page, token, port, browser)

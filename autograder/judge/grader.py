@@ -117,6 +117,6 @@ def _once(sentences: list[str]) -> list[str]:
 
 def _modules(master: Master) -> set[str]:
     """The libraries that answers are likely to import, to be loaded once in the template."""
-    statements = [statement for cell in master.cells for statement in cell.released_statements]
+    statements = master.released_statements
     used = {name for cell in master.asked.values() for s in cell.statements for name in s.reads}
     return {module for at in closure(statements, used)[0] for module in statements[at].modules}

@@ -53,7 +53,7 @@ class Recogniser:
 def other_assignments(course: Course, name: str) -> dict[str, set[str]]:
     others: dict[str, set[str]] = {}
     for other in set(course.assignment_names()) - {name}:
-        for path in course.source(other).glob("*.ipynb"):
+        for path in course.masters(other):
             with suppress(Unreadable):
                 others.setdefault(other, set()).update(marks_of(read_cells(path.read_bytes())))
     return dict(sorted(others.items()))

@@ -38,8 +38,7 @@ def read_code(layout: Layout) -> Code:
     code = Code()
     texts = _texts(layout)
     own = {index: texts.pop(index) for index in list(texts) if not layout.untouched[index]}
-    handout = [s for cell in layout.master.cells for s in cell.released_statements]
-    known = {name for statement in handout for name in statement.binds}
+    known = {name for statement in layout.master.released_statements for name in statement.binds}
     joins = rejoin(own, known, layout.master.functions)
     for head, tail in joins:
         code.guessed |= tail < head or any(layout.untouched[head:tail])

@@ -26,9 +26,7 @@ def program_for(names: Iterable[str], code: Code, master: Master, last_cell: flo
     pool = [placed for placed in code.running if placed.cell <= last_cell]
     missing = _missing(pool, names)
     # A lost import is better taken from the handout than from a later `np = 0`.
-    imported = bound_by(
-        s for c in master.cells for s in c.released_statements if s.kind == "import"
-    )
+    imported = bound_by(s for s in master.released_statements if s.kind == "import")
     further = [s for s in _plain(code.running) if s.kind == "import" or not s.binds & imported]
     if missing & bound_by(further):
         pool = code.running
