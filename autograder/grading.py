@@ -13,11 +13,11 @@ from autograder.collect import collect
 from autograder.course import Course
 from autograder.files import digest, printable
 from autograder.publish import publish
-from autograder.record.gradebook import Entry, Gradebook
+from autograder.record.gradebook import Gradebook, StoredResult
 from autograder.recover.choose import Recogniser
 from autograder.result import Result
 from autograder.run.sandbox import Mode
-from autograder.standing import Standing
+from autograder.student_grade import StudentGrade
 from autograder.submission import Submission
 
 COMMIT_SECONDS = 0.5
@@ -26,14 +26,14 @@ MAX_LISTED = 20
 
 def grade_class(
     course: Course, assignment: str, path: Path, jobs: int, sandbox: Mode
-) -> list[Standing]:
-    """The standings of the students in `path`."""
+) -> list[StudentGrade]:
+    """The grades of the students in `path`."""
     course.source(assignment)
     with course.locked():
         collection = collect(course, assignment, path, Recogniser(course, assignment))
         loaded = load_assignment(course, assignment)
         _record_class(course, loaded, collection.submissions, jobs, sandbox, path)
-        standings = publish(course, assignment, collection)
+        grades = publish(course, assignment, collection)
     if collection.set_aside:
         count, report = len(collection.set_aside), course.shown(course.report(assignment))
         print(f"Files not graded: {count}. {report} lists them all.", file=sys.stderr)
@@ -42,7 +42,7 @@ def grade_class(
     for warning in collection.warnings:
         print(printable(warning), file=sys.stderr)
     present = {submission.student for submission in collection.submissions}
-    return [standing for standing in standings if standing.student in present]
+    return [grade for grade in grades if grade.student in present]
 
 
 def _record_class(
@@ -81,12 +81,14 @@ def _record_class(
     with Gradebook.open(course, assignment.name) as book:
         for burst in _bursts(chain(relabelled, results)):
             for student, result in burst:
-                entry = Entry(everyone[student], result, rules, work[student], tests)
+                entry = StoredResult(everyone[student], result, rules, work[student], tests)
                 book.save(entry, entries.get(student))
             book.commit()
 
 
-def _saved(course: Course, assignment: Assignment) -> tuple[dict[str, Entry], set[str], bool]:
+def _saved(
+    course: Course, assignment: Assignment
+) -> tuple[dict[str, StoredResult], set[str], bool]:
     """The gradebook's entries, the students whose records are whole, and if it has our cells."""
     if not course.gradebook.exists():
         return {}, set(), False
@@ -129,7 +131,7 @@ def _judge(
     from tqdm import tqdm
 
     from autograder.judge.pool import Job, grade_all, make_grader
-    from autograder.judge.proof import require_sound
+    from autograder.judge.verify import require_sound
     from autograder.record.autograded import write_autograded
 
     grader = make_grader(course, assignment, sandbox, path)

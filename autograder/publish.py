@@ -12,32 +12,34 @@ from autograder.pages import feedback
 from autograder.pages.report import report_page
 from autograder.record.gradebook import Gradebook
 from autograder.record.table import grades_csv
-from autograder.standing import Standing
+from autograder.student_grade import StudentGrade
 from autograder.submission import Collection
 
 
-def publish(course: Course, assignment: str, download: Collection | None = None) -> list[Standing]:
+def publish(
+    course: Course, assignment: str, download: Collection | None = None
+) -> list[StudentGrade]:
     """Without a new `download`, the report keeps what it said of the last one."""
-    standings = _standings(course, assignment)
+    grades = _grades(course, assignment)
     memory = course.cache / f"{assignment}.published"
     last = json.loads(memory.read_bytes()) if memory.is_file() else {"pages": {}, "loose": [[], []]}
     loose_ends = (download.set_aside, download.warnings) if download else last["loose"]
 
     design = digest(*files_in(Path(feedback.__file__).parent, CLUTTER))
-    pages = {s.student: digest(design, repr(s)) for s in standings}
+    pages = {s.student: digest(design, repr(s)) for s in grades}
     if any(pages.get(student) != page for student, page in last["pages"].items()):
         memory.unlink()  # a kill from here on must not leave it vouching for rewritten pages
-    for standing in standings:
-        path = course.feedback(standing.student, assignment)
-        if last["pages"].get(standing.student) != pages[standing.student] or not path.is_file():
-            write_whole(path, feedback.feedback_page(assignment, standing))
-    write_whole(course.grades_csv(assignment), grades_csv(standings))
-    write_whole(course.report(assignment), report_page(course, assignment, standings, *loose_ends))
+    for grade in grades:
+        path = course.feedback(grade.student, assignment)
+        if last["pages"].get(grade.student) != pages[grade.student] or not path.is_file():
+            write_whole(path, feedback.feedback_page(assignment, grade))
+    write_whole(course.grades_csv(assignment), grades_csv(grades))
+    write_whole(course.report(assignment), report_page(course, assignment, grades, *loose_ends))
     write_whole(memory, json.dumps({"pages": pages, "loose": loose_ends}))
-    return standings
+    return grades
 
 
-def _standings(course: Course, assignment: str) -> list[Standing]:
+def _grades(course: Course, assignment: str) -> list[StudentGrade]:
     tests = tests_digest(course, assignment)
     nothing = CourseError(f"Nothing is graded yet. Run `autograder grade {assignment} PATH` first.")
     if not course.gradebook.is_file():
@@ -46,8 +48,8 @@ def _standings(course: Course, assignment: str) -> list[Standing]:
         if not (entries := book.entries()):
             raise nothing
         marks = book.marks(entries)
-        standings = [
-            Standing(
+        grades = [
+            StudentGrade(
                 entry.submission,
                 entry.result,
                 marks[student],
@@ -56,5 +58,5 @@ def _standings(course: Course, assignment: str) -> list[Standing]:
             )
             for student, entry in sorted(entries.items())
         ]
-        book.save_lateness(due_date(course.settings, assignment), standings)
-    return standings
+        book.save_lateness(due_date(course.settings, assignment), grades)
+    return grades

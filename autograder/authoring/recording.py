@@ -13,7 +13,7 @@ from autograder.authoring.guide import load_guide
 from autograder.authoring.variants import Variant, load_mistakes
 from autograder.checks import Question, Trial, families, known
 from autograder.checks.matching import diagnose, no_warnings
-from autograder.checks.plain import NotPlain, encode
+from autograder.checks.serialization import NotData, encode
 from autograder.checks.student import Sink
 from autograder.checks.trial import call
 from autograder.errors import CourseError
@@ -72,7 +72,7 @@ def _record(question: Question, right: dict[str, Any], variants: list[Variant]) 
             and known.is_telling(trial)
             and not (failed.final and variant.id in question.signs)
         ):
-            entry = [variant.id, known.fingerprint(trial)]
+            entry = [variant.id, known.behaviour(trial)]
             if not any(_same(entry, other) for other in found):
                 found.append(entry)
     return recorded | {"known": found}
@@ -89,7 +89,7 @@ def _expected(question: Question, function: Callable[..., Any], keywords: list[s
             raise CourseError(f"{where} changes its input {', '.join(outcome.changed)}.")
         try:
             results.append(encode(outcome.value))
-        except NotPlain as error:
+        except NotData as error:
             raise CourseError(f"{where} returns what cannot be recorded: {error}.") from None
     return results
 

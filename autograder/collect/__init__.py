@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from autograder.collect.attempts import by_student
+from autograder.collect.choice import HasNotebook, choose_attempt
 from autograder.collect.contents import CLUTTER_REASON
 from autograder.collect.download import claim, open_download
 from autograder.collect.folders import with_student
-from autograder.collect.keeper import HasNotebook, Keeper
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.late import stray_extensions
@@ -23,7 +24,7 @@ def collect(course: Course, assignment: str, path: Path, has_notebook: HasNotebo
     """Call under `course.locked()`. Nothing at `path` is changed."""
     masters = [master.name for master in course.masters(assignment)]
     collection = Collection([])
-    keeper = Keeper(course, assignment, masters, has_notebook, collection)
+    choose = partial(choose_attempt, course, assignment, masters, has_notebook, collection)
     with ExitStack() as opened:
         entries = open_download(course, path, opened)
         assignments = course.assignment_names()
@@ -44,11 +45,8 @@ def collect(course: Course, assignment: str, path: Path, has_notebook: HasNotebo
             if found.in_place:
                 in_place[found.student].append(found)
         for student in sorted({*students, *in_place}):
-            collection.submissions.append(
-                keeper.take_in_place(student, in_place[student], students.get(student, []))
-                if student in in_place
-                else keeper.take(student, students[student])
-            )
+            submission = choose(student, students.get(student, []), in_place[student])
+            collection.submissions.append(submission)
     known = (folder.parent.name for folder in course.grading.glob(f"submitted/*/{assignment}"))
     collection.warnings += stray_extensions(course.settings, assignment, known)
     return collection

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from autograder.collect.claims import Claim, safe_name
-from autograder.collect.entries import is_notebook, is_zip
+from autograder.collect.listing import is_notebook, is_zip
 
 
 @dataclass(frozen=True)

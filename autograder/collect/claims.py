@@ -5,12 +5,12 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 
-from autograder.collect.entries import Entry
+from autograder.collect.listing import ListedFile
 
 
 @dataclass(frozen=True)
 class Claim:
-    entry: Entry
+    entry: ListedFile
     student: str
     file: tuple[str, ...]  # its path as the student handed it in
     name: str = ""

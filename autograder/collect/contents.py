@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from autograder.collect.attempts import Attempt
 from autograder.collect.claims import safe_name
-from autograder.collect.entries import BadArchive, Entry, is_notebook, is_zip, zip_entries
+from autograder.collect.listing import BadArchive, ListedFile, is_notebook, is_zip, zip_entries
 from autograder.collect.times import TIMESTAMP_FILE
 from autograder.files import MB
 
@@ -15,19 +15,19 @@ MAX_ZIP_DEPTH = 3
 MAX_NOTES = 5
 CLUTTER_REASON = "left by an editor or a system"
 
-Parts = tuple[str, ...]
+PathParts = tuple[str, ...]
 
 
 @dataclass
 class Contents:
     limit_mb: int
-    files: dict[Parts, bytes] = field(default_factory=dict)
+    files: dict[PathParts, bytes] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     set_aside: list[tuple[str, str]] = field(default_factory=list)
     _bytes_read: int = 0
     _files_read: int = 0
 
-    def add_all(self, found: list[tuple[Parts, Entry, str]], depth: int = 0) -> None:
+    def add_all(self, found: list[tuple[PathParts, ListedFile, str]], depth: int = 0) -> None:
         """Each file comes with its path in the attempt and the name to report it by."""
         # Notebooks first, so that a zipped environment cannot crowd them out.
         for parts, entry, shown in sorted(found, key=lambda f: (_rank(f[0][-1]), len(f[0]), f[0])):
@@ -38,7 +38,7 @@ class Contents:
                 if not unpacked:
                     self.put(parts, content)
 
-    def _read(self, entry: Entry, parts: Parts, shown: str) -> bytes | None:
+    def _read(self, entry: ListedFile, parts: PathParts, shown: str) -> bytes | None:
         problem = entry.problem or self._excess(entry.size)
         if not problem:
             self._bytes_read += entry.size
@@ -58,7 +58,7 @@ class Contents:
             return f"is past one attempt's limit of {MAX_FILES} files or {3 * self.limit_mb} MB"
         return ""
 
-    def _unpack(self, content: bytes, parts: Parts, shown: str, depth: int) -> bool:
+    def _unpack(self, content: bytes, parts: PathParts, shown: str, depth: int) -> bool:
         try:
             if depth >= MAX_ZIP_DEPTH:
                 raise BadArchive(f"lies inside {MAX_ZIP_DEPTH} other zips")
@@ -70,12 +70,12 @@ class Contents:
         self.add_all(found, depth + 1)
         return bool(members)
 
-    def _leave(self, parts: Parts, shown: str, problem: str, fate: str = "left out") -> None:
+    def _leave(self, parts: PathParts, shown: str, problem: str, fate: str = "left out") -> None:
         self.set_aside.append((shown, problem))
         if len(self.notes) < MAX_NOTES:
             self.notes.append(f"{parts[-1][:200]} was {fate}: it {problem}.")
 
-    def put(self, parts: Parts, content: bytes) -> None:
+    def put(self, parts: PathParts, content: bytes) -> None:
         *folders, name = map(safe_name, parts)
         path = PurePosixPath(*folders, name)
         if len(str(path).encode()) > 1000:
@@ -86,7 +86,7 @@ class Contents:
             path = PurePosixPath(f"{PurePosixPath(name).stem} ({number}){path.suffix}")
         self.files[path.parts] = content
 
-    def _clashes(self, parts: Parts) -> bool:
+    def _clashes(self, parts: PathParts) -> bool:
         return any(parts[: len(other)] == other[: len(parts)] for other in self.files)
 
 
@@ -113,7 +113,7 @@ def read_attempt(attempt: Attempt, masters: list[str], limit_mb: int) -> Content
     return contents
 
 
-def _unwrapped(files: dict[Parts, bytes]) -> dict[Parts, bytes]:
+def _unwrapped(files: dict[PathParts, bytes]) -> dict[PathParts, bytes]:
     while len({parts[0] for parts in files}) == 1 and all(len(parts) > 1 for parts in files):
         files = {parts[1:]: content for parts, content in files.items()}
     return files

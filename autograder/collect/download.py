@@ -9,24 +9,24 @@ from itertools import islice
 from pathlib import Path
 
 from autograder.collect.claims import Claim
-from autograder.collect.entries import (
+from autograder.collect.folders import WORK, plain_claims, tree_claims, tree_depth
+from autograder.collect.listing import (
     MAX_ENTRIES,
     BadArchive,
-    Entry,
+    ListedFile,
     file_entry,
     folder_entries,
     is_notebook,
     is_zip,
     zip_entries,
 )
-from autograder.collect.folders import WORK, plain_claims, tree_claims, tree_depth
 from autograder.collect.services import service_claims
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.files import MB
 
 
-def open_download(course: Course, path: Path, opened: ExitStack) -> list[Entry]:
+def open_download(course: Course, path: Path, opened: ExitStack) -> list[ListedFile]:
     """Its files, which can be read until `opened` closes."""
     try:
         entries = _entries(course, path, opened)
@@ -46,7 +46,9 @@ def open_download(course: Course, path: Path, opened: ExitStack) -> list[Entry]:
     return entries
 
 
-def claim(course: Course, assignment: str, masters: list[str], entries: list[Entry]) -> list[Claim]:
+def claim(
+    course: Course, assignment: str, masters: list[str], entries: list[ListedFile]
+) -> list[Claim]:
     zone = course.settings.time_zone
     assignments = course.assignment_names()
     ours = str(course.grading.resolve() / "submitted") + os.sep
@@ -68,7 +70,7 @@ def claim(course: Course, assignment: str, masters: list[str], entries: list[Ent
     return claims + named + plain_claims(rest, masters, zone)
 
 
-def _entries(course: Course, path: Path, opened: ExitStack) -> list[Entry]:
+def _entries(course: Course, path: Path, opened: ExitStack) -> list[ListedFile]:
     real = path.resolve()
     if not real.exists():
         raise CourseError(f"There is no file or folder {path}.")
@@ -96,7 +98,7 @@ def _entries(course: Course, path: Path, opened: ExitStack) -> list[Entry]:
     return zip_entries(opened.enter_context(real.open("rb")))
 
 
-def _unwrapped(course: Course, entries: list[Entry], opened: ExitStack) -> list[Entry]:
+def _unwrapped(course: Course, entries: list[ListedFile], opened: ExitStack) -> list[ListedFile]:
     """A download that lies in a folder, or was zipped again, stands for its own files."""
     zone, limit = course.settings.time_zone, course.settings.limits.download_mb * MB
     zips = [entry for entry in entries if is_zip(entry.name) and not entry.is_clutter]
@@ -113,6 +115,6 @@ def _unwrapped(course: Course, entries: list[Entry], opened: ExitStack) -> list[
     return entries
 
 
-def _without(entries: list[Entry], unwanted: list[Entry]) -> list[Entry]:
+def _without(entries: list[ListedFile], unwanted: list[ListedFile]) -> list[ListedFile]:
     ids = set(map(id, unwanted))
     return [entry for entry in entries if id(entry) not in ids]

@@ -9,7 +9,7 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from autograder.collect.claims import Claim
-from autograder.collect.entries import Entry, is_notebook
+from autograder.collect.listing import ListedFile, is_notebook
 from autograder.collect.times import TIMESTAMP_FILE, read_time
 
 # What people hand in instead of a notebook counts too, so that it is reported and not missed.
@@ -17,8 +17,12 @@ WORK = re.compile(r"(.+?)(?:\.ipynb(?:\.\w+)?|\.(?:zip|pdf|docx?|py|html))", re.
 
 
 def with_student(
-    entries: list[Entry], folder: Path, assignment: str, assignments: list[str], masters: list[str]
-) -> list[Entry]:
+    entries: list[ListedFile],
+    folder: Path,
+    assignment: str,
+    assignments: list[str],
+    masters: list[str],
+) -> list[ListedFile]:
     """If `folder` is a tree's `{student}` or `{student}/{assignment}`, add what lies above."""
     above = folder.parts[-2:] if folder.name == assignment else folder.parts[-1:]
     notebooks = [(*above, *e.parts) for e in entries if is_notebook(e.name) and not e.is_clutter]
@@ -30,7 +34,7 @@ def with_student(
     return [replace(entry, parts=(*above, *entry.parts)) for entry in entries]
 
 
-def tree_depth(entries: list[Entry], assignments: list[str], masters: list[str]) -> int | None:
+def tree_depth(entries: list[ListedFile], assignments: list[str], masters: list[str]) -> int | None:
     """How many folders lie above `{student}/{assignment}/`, or None if this is no such tree."""
     depths = {
         depth
@@ -50,7 +54,9 @@ def tree_depth(entries: list[Entry], assignments: list[str], masters: list[str])
     return depth if usual or several or len(notebooks) < 2 else None
 
 
-def tree_claims(entries: list[Entry], depth: int, assignment: str, zone: ZoneInfo) -> list[Claim]:
+def tree_claims(
+    entries: list[ListedFile], depth: int, assignment: str, zone: ZoneInfo
+) -> list[Claim]:
     folders = defaultdict(list)
     for entry in entries:
         if len(entry.parts) > depth + 2 and entry.parts[depth + 1] == assignment:
@@ -58,7 +64,7 @@ def tree_claims(entries: list[Entry], depth: int, assignment: str, zone: ZoneInf
     return [claim for folder, found in folders.items() for claim in _timed(folder, found, 1, zone)]
 
 
-def plain_claims(entries: list[Entry], masters: list[str], zone: ZoneInfo) -> list[Claim]:
+def plain_claims(entries: list[ListedFile], masters: list[str], zone: ZoneInfo) -> list[Claim]:
     """The student is a file's stem, or its folder where files keep the assignment's name."""
     depth = _student_folder_depth(entries, masters)
     folders, claims, seen = defaultdict(list), [], Counter[str]()
@@ -83,7 +89,7 @@ def _is_unrenamed(file: str, masters: list[str]) -> bool:
     return bool(re.fullmatch(rf"(?:{stems})[\W\d]*\.ipynb", file, re.IGNORECASE))
 
 
-def _student_folder_depth(entries: list[Entry], masters: list[str]) -> int | None:
+def _student_folder_depth(entries: list[ListedFile], masters: list[str]) -> int | None:
     notebooks = [entry.parts for entry in entries if is_notebook(entry.parts[-1])]
     nested = [parts for parts in notebooks if len(parts) > 1]
     if len({parts[:-1] for parts in notebooks}) == 1 and len(notebooks) > len(masters):
@@ -93,7 +99,7 @@ def _student_folder_depth(entries: list[Entry], masters: list[str]) -> int | Non
 
 
 def _timed(
-    folder: tuple[str, ...], entries: list[Entry], skip: int, zone: ZoneInfo
+    folder: tuple[str, ...], entries: list[ListedFile], skip: int, zone: ZoneInfo
 ) -> Iterator[Claim]:
     """Claims for one student's folder, with the time from its timestamp.txt."""
     start = len(folder) + skip

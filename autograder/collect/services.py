@@ -8,7 +8,7 @@ from dataclasses import replace
 from zoneinfo import ZoneInfo
 
 from autograder.collect.claims import Claim
-from autograder.collect.entries import Entry, is_notebook
+from autograder.collect.listing import ListedFile, is_notebook
 from autograder.collect.times import read_time
 from autograder.submission import RECEIPT
 
@@ -30,7 +30,7 @@ BRIGHTSPACE = re.compile(
 )
 
 
-def service_claims(entries: Iterable[Entry], zone: ZoneInfo) -> list[Claim]:
+def service_claims(entries: Iterable[ListedFile], zone: ZoneInfo) -> list[Claim]:
     """A claim for each entry that bears a service's name, at whatever depth."""
     found = defaultdict(list)
     for entry in entries:
@@ -44,7 +44,7 @@ def service_claims(entries: Iterable[Entry], zone: ZoneInfo) -> list[Claim]:
     ]
 
 
-def _claim(entry: Entry, zone: ZoneInfo) -> Claim | None:
+def _claim(entry: ListedFile, zone: ZoneInfo) -> Claim | None:
     for depth, part in enumerate(entry.parts, 1):
         below = entry.parts[depth:]
         if len(part) > 500:
@@ -63,7 +63,7 @@ def _file(match: re.Match[str], below: tuple[str, ...]) -> tuple[str, ...]:
     return (match["file"], *below) if match["file"] else below
 
 
-def _canvas(entry: Entry, match: re.Match[str]) -> Claim:
+def _canvas(entry: ListedFile, match: re.Match[str]) -> Claim:
     name, late = match["name"] or "", bool(match["late"])
     if name == "LATE":
         name, late = "", True
@@ -92,7 +92,7 @@ def _true_canvas(claims: list[Claim]) -> list[Claim]:
     return [claim for claim in claims if claim.student not in false]
 
 
-def _moodle(entry: Entry, match: re.Match[str], file: tuple[str, ...]) -> Claim:
+def _moodle(entry: ListedFile, match: re.Match[str], file: tuple[str, ...]) -> Claim:
     return Claim(
         entry,
         match["id"],
@@ -105,7 +105,7 @@ def _moodle(entry: Entry, match: re.Match[str], file: tuple[str, ...]) -> Claim:
 
 
 def _brightspace(
-    entry: Entry, match: re.Match[str], file: tuple[str, ...], zone: ZoneInfo
+    entry: ListedFile, match: re.Match[str], file: tuple[str, ...], zone: ZoneInfo
 ) -> Claim:
     half = f"{match['half']}m" if match["half"] else ""
     return Claim(
@@ -120,7 +120,9 @@ def _brightspace(
     )
 
 
-def _blackboard(entry: Entry, match: re.Match[str], file: tuple[str, ...], zone: ZoneInfo) -> Claim:
+def _blackboard(
+    entry: ListedFile, match: re.Match[str], file: tuple[str, ...], zone: ZoneInfo
+) -> Claim:
     when = match["when"]
     return Claim(
         entry,

@@ -16,7 +16,7 @@ from autograder.export.sheet import Sheet
 from autograder.files import printable
 from autograder.late import stray_extensions
 from autograder.publish import publish
-from autograder.standing import Standing
+from autograder.student_grade import StudentGrade
 from autograder.submission import Submission
 
 UNREAD_TIMES = "No late penalty: the sheet's time is not one clear date (download it again)"
@@ -37,16 +37,16 @@ def run(
     chosen = choose_column(sheet, assignment, course.assignment_names(), column)
     maximum = _points(out_of) if out_of else column_maximum(chosen)
     with course.locked():
-        standings = publish(course, assignment)
-        work = [standing.submission for standing in standings]
+        grades = publish(course, assignment)
+        work = [grade.submission for grade in grades]
         rows = match_rows(sheet, work, _pairs(match or []))
         if not rows:
             raise CourseError(_nobody_matches(into, sheet, work))
         unread = []
         if sheet.lms == "Moodle":
             unread = record_times(course, assignment, rows)
-            standings = publish(course, assignment)
-        account = fill(sheet, chosen, maximum, standings, rows)
+            grades = publish(course, assignment)
+        account = fill(sheet, chosen, maximum, grades, rows)
         write_output(course, output, sheet.table.to_bytes())
         feedback = zip_feedback(course, assignment, work)
     if course.settings.schedule(assignment).due:
@@ -56,7 +56,7 @@ def run(
     )
     if sheet.header:
         account.remarks["Check"].append(f"Delete the rows above the header in {output}.")
-    _say(f"{sheet.lms} sheet, column {chosen.title!r}, {_scale(standings, maximum)}.")
+    _say(f"{sheet.lms} sheet, column {chosen.title!r}, {_scale(grades, maximum)}.")
     _report(account)
     _say(f"\nFilled in {account.filled} of {len(sheet.rows)} grades: {output}")
     _say(f"Feedback: {course.shown(feedback)}")
@@ -85,8 +85,8 @@ def _nobody_matches(path: Path, sheet: Sheet, work: list[Submission]) -> str:
     )
 
 
-def _scale(standings: list[Standing], maximum: float | None) -> str:
-    ours = write_number(max(standing.max_total for standing in standings))
+def _scale(grades: list[StudentGrade], maximum: float | None) -> str:
+    ours = write_number(max(grade.max_total for grade in grades))
     if maximum is None:
         return f"out of {ours} points, since the sheet gives no maximum (see --out-of)"
     theirs = write_number(maximum)

@@ -10,7 +10,7 @@ from autograder.files import printable
 from autograder.grading import grade_class
 from autograder.record.table import as_json
 from autograder.run.sandbox import Mode
-from autograder.standing import Standing
+from autograder.student_grade import StudentGrade
 
 MAX_LISTED = 40
 
@@ -18,21 +18,21 @@ MAX_LISTED = 40
 def run(
     course: Course, assignment: str, path: Path, jobs: int, sandbox: Mode, json_only: bool
 ) -> None:
-    standings = grade_class(course, assignment, path, jobs, sandbox)
+    grades = grade_class(course, assignment, path, jobs, sandbox)
     if json_only:
-        print(json.dumps([as_json(course, assignment, s) for s in standings], indent=1))
+        print(json.dumps([as_json(course, assignment, s) for s in grades], indent=1))
     else:
-        print(summary(course, assignment, standings))
-    if failed := sum(standing.status == "grader_error" for standing in standings):
+        print(summary(course, assignment, grades))
+    if failed := sum(grade.status == "grader_error" for grade in grades):
         raise CourseError(f"Submissions with no result: {failed}. Run this again to retry them.")
 
 
-def summary(course: Course, assignment: str, standings: list[Standing]) -> str:
-    listed = standings if len(standings) <= MAX_LISTED else [s for s in standings if s.concerns]
-    width = max((len(standing.student) for standing in listed), default=0)
-    lines = [_line(standing, width) for standing in listed[:MAX_LISTED]]
-    counts = Counter(standing.status for standing in standings)
-    waiting = sum(bool(s.unmarked) for s in standings if s.result.auto_score is not None)
+def summary(course: Course, assignment: str, grades: list[StudentGrade]) -> str:
+    listed = grades if len(grades) <= MAX_LISTED else [s for s in grades if s.concerns]
+    width = max((len(grade.student) for grade in listed), default=0)
+    lines = [_line(grade, width) for grade in listed[:MAX_LISTED]]
+    counts = Counter(grade.status for grade in grades)
+    waiting = sum(bool(s.unmarked) for s in grades if s.result.auto_score is not None)
     lines += [
         "",
         f"{assignment}: "
@@ -46,12 +46,12 @@ def summary(course: Course, assignment: str, standings: list[Standing]) -> str:
     return "\n".join(lines)
 
 
-def _line(standing: Standing, width: int) -> str:
-    result = standing.result
+def _line(grade: StudentGrade, width: int) -> str:
+    result = grade.result
     score = "-" if result.auto_score is None else f"{result.auto_score:g}"
     diagnoses = [answer.diagnosis for answer in result.answers if answer.diagnosis]
     said = [mistake.id for diagnosis in diagnoses for mistake in diagnosis.mistakes]
     said += ["not attempted"] * any(d.state == "not_attempted" for d in diagnoses)
-    detail = f"{standing.status}: {standing.concerns[0]}" if standing.concerns else ", ".join(said)
-    line = f"{standing.student:<{width}}  {score:>5}/{result.auto_max:g}  {detail}"
+    detail = f"{grade.status}: {grade.concerns[0]}" if grade.concerns else ", ".join(said)
+    line = f"{grade.student:<{width}}  {score:>5}/{result.auto_max:g}  {detail}"
     return printable(line).rstrip()

@@ -47,9 +47,9 @@ def _graded(course: Course) -> list[str]:
 def _refresh(course: Course, assignments: list[str]) -> None:
     with course.locked():
         for name in assignments:
-            standings = [s for s in publish(course, name) if s.result.auto_score is not None]
-            waiting = sum(bool(standing.unmarked) for standing in standings)
-            print(f"{name}: {waiting} of {len(standings)} students still to mark.")
+            grades = [s for s in publish(course, name) if s.result.auto_score is not None]
+            waiting = sum(bool(grade.unmarked) for grade in grades)
+            print(f"{name}: {waiting} of {len(grades)} students still to mark.")
 
 
 def _server(course: Course, page: str, token: str, port: int, browser: bool) -> ServerApp:

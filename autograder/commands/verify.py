@@ -4,7 +4,7 @@ from autograder.assignment.load import Assignment, load_assignment
 from autograder.authoring.variants import load_alternatives, load_mistakes
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.judge import proof
+from autograder.judge import verify as proof
 from autograder.judge.pool import make_grader
 from autograder.run.sandbox import Mode
 

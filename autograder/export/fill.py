@@ -9,7 +9,7 @@ from itertools import chain
 from autograder.export.match import who
 from autograder.export.numbers import decimal_mark, read_number, write_number
 from autograder.export.sheet import Column, Row, Sheet
-from autograder.standing import Standing
+from autograder.student_grade import StudentGrade
 
 EXCUSED = {"ex", "excused", "exempt", "exempted", "is exempt", "n/a"}
 OPENING, CLOSING = "Autograder:", "Details are in the feedback file."
@@ -35,50 +35,50 @@ def fill(
     sheet: Sheet,
     column: Column,
     maximum: float | None,
-    standings: list[Standing],
+    grades: list[StudentGrade],
     rows: dict[str, Row],
 ) -> Account:
     """A cell changes only for a student who has a whole grade."""
     account, table = Account(), sheet.table
     mark = _decimal_mark(sheet, column)
-    for standing in standings:
-        row, name = rows.get(standing.student), who(standing.submission)
+    for grade in grades:
+        row, name = rows.get(grade.student), who(grade.submission)
         if row is None:
             account.remarks[NO_ROW].append(name)
             continue
         old = table.cell(row.index, column.index)
         if row.locked or old.casefold() in EXCUSED:
             account.remarks[PROTECTED].append(str(row))
-        elif standing.stale:
+        elif grade.stale:
             account.remarks[STALE].append(str(row))
-        elif standing.total is None or not standing.marks:
-            ungraded = standing.result.auto_score is None
-            why = "".join(f": {concern}" for concern in standing.result.concerns[:1] if ungraded)
+        elif grade.total is None or not grade.marks:
+            ungraded = grade.result.auto_score is None
+            why = "".join(f": {concern}" for concern in grade.result.concerns[:1] if ungraded)
             account.remarks[NO_SCORE if ungraded else UNMARKED].append(f"{row}{why}")
         else:
-            grade, concerns = _scaled(standing, maximum), standing.concerns
-            if sheet.lms == "Moodle" and maximum and grade > maximum:
-                grade, concerns = maximum, [*concerns, "Cut to the maximum, or Moodle skips it."]
-            if standing.penalty and "extension" in row.status.lower():
+            points, concerns = _scaled(grade, maximum), grade.concerns
+            if sheet.lms == "Moodle" and maximum and points > maximum:
+                points, concerns = maximum, [*concerns, "Cut to the maximum, or Moodle skips it."]
+            if grade.penalty and "extension" in row.status.lower():
                 concerns = [*concerns, "Penalised, though Moodle shows an extension."]
             account.remarks[REVIEW] += [f"{row}: {concern}" for concern in concerns]
             account.filled += 1
-            new = write_number(grade, mark)
+            new = write_number(points, mark)
             if read_number(old) != read_number(new):
                 table.set(row.index, column.index, new)
                 if re.search(r"\d", old):
                     account.remarks[REPLACED].append(f"{row}: {old} is now {new}")
             if sheet.comments is not None:
                 written = table.cell(row.index, sheet.comments)
-                table.set(row.index, sheet.comments, _with_comment(written, standing))
+                table.set(row.index, sheet.comments, _with_comment(written, grade))
     matched = set(rows.values())
     account.remarks[NO_WORK] = [str(row) for row in sheet.rows if row not in matched]
     return account
 
 
-def _scaled(standing: Standing, maximum: float | None) -> float:
-    total = standing.total or 0
-    return total * maximum / standing.max_total if maximum and standing.max_total else total
+def _scaled(grade: StudentGrade, maximum: float | None) -> float:
+    total = grade.total or 0
+    return total * maximum / grade.max_total if maximum and grade.max_total else total
 
 
 def _decimal_mark(sheet: Sheet, column: Column) -> str:
@@ -87,11 +87,11 @@ def _decimal_mark(sheet: Sheet, column: Column) -> str:
     return decimal_mark(chain((other.maximum for other in columns), cells), sheet.table.separator)
 
 
-def _with_comment(written: str, standing: Standing) -> str:
+def _with_comment(written: str, grade: StudentGrade) -> str:
     """Ours goes beside what the instructor wrote in Moodle, in place of an earlier one of ours."""
-    points = f"{write_number(standing.total or 0)} of {write_number(standing.max_total)} points."
-    by_hand = [f"{cell}: {mark.comment}" for cell, mark in standing.marks.items() if mark.comment]
-    late = [standing.lateness.note] if standing.penalty else []
+    points = f"{write_number(grade.total or 0)} of {write_number(grade.max_total)} points."
+    by_hand = [f"{cell}: {mark.comment}" for cell, mark in grade.marks.items() if mark.comment]
+    late = [grade.lateness.note] if grade.penalty else []
     # Moodle shows the cell as HTML. The fixed opening keeps it from being a spreadsheet formula.
     text = html.escape(" ".join(" ".join([points, *late, *by_hand]).split()), quote=False)
     comment = f"{OPENING} {text.replace(CLOSING, '')} {CLOSING}"

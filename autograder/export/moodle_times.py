@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from autograder.collect.shelf import Shelf
+from autograder.collect.store import SubmissionStore
 from autograder.collect.times import read_time
 from autograder.course import Course
 from autograder.export.sheet import Row
@@ -17,12 +17,12 @@ def record_times(course: Course, assignment: str, rows: dict[str, Row]) -> list[
             row = rows.get(student)
             if not row or entry.submission.lms != "Moodle":
                 continue
-            shelf = Shelf(course, assignment, student)
+            store = SubmissionStore(course, assignment, student)
             if entry.submission.last_upload and row.handed_in not in ("", "-"):
                 if stated := read_time(row.handed_in, course.settings.time_zone):
-                    shelf.offer_time(stated)  # where `grade` will find it
-                elif not shelf.time():
+                    store.offer_time(stated)  # where `grade` will find it
+                elif not store.time():
                     unread.append(f"{row}: {row.handed_in}")
-            if (time := shelf.time()) and time != entry.submission.time:
+            if (time := store.time()) and time != entry.submission.time:
                 book.save(replace(entry, submission=replace(entry.submission, time=time)), entry)
     return unread

@@ -3,7 +3,7 @@
 from typing import Any
 
 from autograder.result import Answer, Score
-from autograder.standing import Standing
+from autograder.student_grade import StudentGrade
 
 # Students' own text is in the output, and must not be taken for HTML.
 PLAIN = {
@@ -16,10 +16,10 @@ PLAIN = {
 READ = "Your notebook can be read"
 
 
-def results(standing: Standing) -> dict[str, Any]:
-    result = standing.result
+def results(grade: StudentGrade) -> dict[str, Any]:
+    result = grade.result
     if result.auto_score is None:
-        return unreadable([*result.concerns, *standing.submission.notes])
+        return unreadable([*result.concerns, *grade.submission.notes])
     answers = {answer.name: answer for answer in result.answers}
     tests = [_remark(READ, ["Your points appear when grades are published."], "visible")]
     for score in result.scores:
@@ -27,8 +27,8 @@ def results(standing: Standing) -> dict[str, Any]:
         lost = score.points < score.max_points
         tests.append(_test(score, answers.pop(score.function, None) if lost else None))
     # Which of two versions was graded can depend on hidden tests, so notes wait as well.
-    if standing.notes:
-        tests.append(_remark("Notes on your notebook", standing.notes, "after_published"))
+    if grade.notes:
+        tests.append(_remark("Notes on your notebook", grade.notes, "after_published"))
     if result.concerns:
         tests.append(_remark("Needs review", result.concerns, "hidden", "failed"))
     return {**PLAIN, "score": result.auto_score, "tests": tests}

@@ -16,7 +16,7 @@ from autograder.files import MB, write_whole
 from autograder.gradescope.results import results, unreadable
 from autograder.grading import grade_class
 from autograder.judge.pool import make_grader
-from autograder.judge.proof import require_sound
+from autograder.judge.verify import require_sound
 from autograder.run.sandbox import Mode, landlock_problem
 
 # The metadata holds the hidden results of the student's earlier submissions.
@@ -46,16 +46,14 @@ def grade(root: Path) -> None:
         shutil.copytree(root / "submission", folder, symlinks=True)
         shutil.copytree(course.grading, grading)
         try:
-            (standing,) = grade_class(
-                replace(course, grading=grading), assignment, work, 1, sandbox
-            )
+            (grade,) = grade_class(replace(course, grading=grading), assignment, work, 1, sandbox)
         except NoWork:
             write_whole(output, json.dumps(unreadable(["No file was handed in."])))
             return
     # With no results file, Gradescope reports a failed autograder, which is not a zero.
-    if standing.status == "grader_error":
-        raise CourseError(" ".join(standing.concerns))
-    write_whole(output, json.dumps(results(standing), indent=1))
+    if grade.status == "grader_error":
+        raise CourseError(" ".join(grade.concerns))
+    write_whole(output, json.dumps(results(grade), indent=1))
 
 
 def _course(root: Path) -> Course:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.plain import NotPlain, decode
+from autograder.checks.serialization import NotData, decode
 from autograder.judge.student import Student, rebuilt
 
 
@@ -34,7 +34,7 @@ class Bridge:
             try:
                 arguments = pickle.dumps((args, kwargs, shared))
             except Exception as error:
-                raise NotPlain(f"an argument of {name} is not plain data: {error}") from None
+                raise NotData(f"an argument of {name} is not plain data: {error}") from None
             deleted = sorted(self.fetched.keys() - self._namespace.keys())
             state = (random.getstate(), np.random.get_state()) if self.seeded else None
             reply = self._student.ask_about(name, ("call", name, arguments, deleted, state))
@@ -70,7 +70,7 @@ def _decode(reply: dict[str, Any], key: str, known: list[Any]) -> Any:
     try:
         return decode(reply[key], list(known))
     except Exception:
-        raise NotPlain("the value is not plain data") from None
+        raise NotData("the value is not plain data") from None
 
 
 def _carried_back(original: Any, new: Any) -> bool:

@@ -13,8 +13,8 @@ from autograder.course import Course
 from autograder.files import MB
 from autograder.judge.paper import Paper, Rubric
 from autograder.judge.student import Student
+from autograder.recover.alignment import CellAlignment
 from autograder.recover.choose import choose, other_assignments
-from autograder.recover.layout import Layout
 from autograder.result import Result, Written
 from autograder.run.launcher import Confinement, Launcher
 from autograder.syntax.dependencies import closure
@@ -25,7 +25,7 @@ MAX_NOTES = 30
 @dataclass
 class Verdict:
     result: Result
-    layouts: dict[str, Layout] = field(default_factory=dict)
+    alignments: dict[str, CellAlignment] = field(default_factory=dict)
     faults: dict[str, str] = field(default_factory=dict)  # by test; for the author's eyes only
 
 
@@ -58,20 +58,20 @@ class Grader:
         result = Result(
             "graded", self.assignment.auto_max, [], [], [], choice.notes, choice.concerns
         )
-        verdict = Verdict(result, choice.layouts)
-        if not choice.layouts:
+        verdict = Verdict(result, choice.alignments)
+        if not choice.alignments:
             return Verdict(replace(result, status="unreadable", concerns=_once(result.concerns)))
         room = self._confinement.limits.file_mb * MB
         extras = [f for f in files if f.suffix != ".ipynb" and f.stat().st_size <= room]
         for rubric in self._rubrics:
-            blank = Layout(rubric.master, [cell.released for cell in rubric.master.cells])
-            layout = choice.layouts.get(rubric.master.name, blank)
+            blank = CellAlignment(rubric.master, [cell.released for cell in rubric.master.cells])
+            alignment = choice.alignments.get(rubric.master.name, blank)
             student = Student(self.launcher, extras)
             try:
-                _add(Paper(rubric, layout, student), verdict)
+                _add(Paper(rubric, alignment, student), verdict)
             finally:
                 student.forget()
-            _add_written(layout, result, bool(choice.extras))
+            _add_written(alignment, result, bool(choice.extras))
         status = "needs_review" if result.concerns else "graded"
         notes, concerns = _once(result.notes), _once(result.concerns)
         verdict.result = replace(result, status=status, notes=notes, concerns=concerns)  # type: ignore[arg-type]
@@ -89,22 +89,24 @@ def _add(paper: Paper, verdict: Verdict) -> None:
                 verdict.faults[test.id] = outcome.fault
 
 
-def _add_written(layout: Layout, result: Result, other_files: bool) -> None:
-    master = layout.master
+def _add_written(alignment: CellAlignment, result: Result, other_files: bool) -> None:
+    master = alignment.master
     for position, cell in enumerate(master.cells):
         if cell.role == "task":
             task = Written(master.key(cell), cell.released.source, "", cell.points, blank=False)
             result.written.append(task)
         elif cell.role == "written":
-            found = layout.written(position)
-            text = "\n\n".join(layout.cells[index].source for index in found)
+            found = alignment.written(position)
+            text = "\n\n".join(alignment.cells[index].source for index in found)
             above = master.cells[position - 1].released
             question = above.source if position and above.kind != "code" else ""
             # An answer typed somewhere unexpected must reach a person, not score a silent zero.
-            blank = not (found or layout.stray_prose() or other_files)
+            blank = not (found or alignment.stray_prose() or other_files)
             if not found and not blank:
-                text = "\n\n".join(layout.cells[index].source for index in layout.stray_prose())
-            if text and found != layout.copies(position):
+                text = "\n\n".join(
+                    alignment.cells[index].source for index in alignment.stray_prose()
+                )
+            if text and found != alignment.copies(position):
                 result.notes.append(
                     f"The text for `{cell.grade_id}` was gathered from other cells."
                 )

@@ -11,8 +11,8 @@ from autograder.judge import remarks
 from autograder.judge.explain import explain, undefined
 from autograder.judge.student import StandIns, Student
 from autograder.judge.tests import Outcome, fresh_namespace, run_group
+from autograder.recover.alignment import CellAlignment
 from autograder.recover.code import read_code
-from autograder.recover.layout import Layout
 from autograder.recover.program import Program
 from autograder.recover.readings import readings
 from autograder.result import Answer, Score
@@ -70,11 +70,11 @@ class Marked:
 
 
 class Paper:
-    def __init__(self, rubric: Rubric, layout: Layout, student: Student) -> None:
-        self._rubric, self._layout, self._student = rubric, layout, student
+    def __init__(self, rubric: Rubric, alignment: CellAlignment, student: Student) -> None:
+        self._rubric, self._alignment, self._student = rubric, alignment, student
         self._limits = rubric.settings.limits
-        self.code = read_code(layout)
-        self.notes = layout.notes() + self.code.notes
+        self.code = read_code(alignment)
+        self.notes = alignment.notes() + self.code.notes
         self.concerns: list[str] = []
         self._wrong: set[str] = set()
         # One dict, since the tests' own functions keep it as their globals.
@@ -111,7 +111,7 @@ class Paper:
         return marked
 
     def _own_attempt(self, group: Group) -> Attempt:
-        ways = readings(group, self.code, self._layout)
+        ways = readings(group, self.code, self._alignment)
         best = self._attempt(group, ways.at_tests)
         if ways.at_definition and best.points < group.max_points:
             fresh = self._attempt(group, ways.at_definition)
@@ -193,7 +193,7 @@ class Paper:
             cells = [p.cell for p in marked.best.program.core if name in p.statement.binds]
             if not cells or cells[-1] < 0:
                 continue
-            origin = self._layout.origin(cells[-1])
+            origin = self._alignment.origin(cells[-1])
             if not (origin and origin.by_student):
                 notes.append(f"`{name}` was found in cell {cells[-1] + 1}, not in its own cell.")
         idle = {

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from autograder.checks.diagnosis import Raised
-from autograder.checks.plain import NotPlain
-from autograder.recover.code import Placed
+from autograder.checks.serialization import NotData
+from autograder.recover.code import LocatedStatement
 from autograder.recover.program import Program
 from autograder.run.connection import Allowance, Connection, LimitHit
 from autograder.run.launcher import Launcher
@@ -35,12 +35,14 @@ class Student:
         self._child: Connection | None = None
         self._program = Program((), (), frozenset(), ())
         self._stand_ins = StandIns()
-        self.loaded: set[Placed] = set()
+        self.loaded: set[LocatedStatement] = set()
         self._slow: set[str] = set()
         self._allowance = Allowance(0)
-        self.fatal: dict[Placed, str] = {}  # statements left out, and the limit that each hit
-        self.raising: set[Placed] = set()
-        self.load_errors: dict[Placed, Raised] = {}  # in the present child only
+        self.fatal: dict[
+            LocatedStatement, str
+        ] = {}  # statements left out, and the limit that each hit
+        self.raising: set[LocatedStatement] = set()
+        self.load_errors: dict[LocatedStatement, Raised] = {}  # in the present child only
 
     def use(self, program: Program, stand_ins: StandIns) -> None:
         """Carry on in the same child if the program only adds to what it has run."""
@@ -125,7 +127,7 @@ class Student:
             request = ("stand_in", self._stand_ins.source, sorted(self._stand_ins.names))
             self._ask(request, Allowance(self._launcher.limits.seconds))
 
-    def _run_all(self, steps: list[Placed]) -> bool:
+    def _run_all(self, steps: list[LocatedStatement]) -> bool:
         seconds = self._launcher.limits.seconds
         shared = Allowance(seconds * (SECOND_CHANCE if "seconds" in self.fatal.values() else 1))
         while steps:
@@ -164,7 +166,7 @@ def rebuilt(description: Any) -> Exception:
         case _:
             return RuntimeError("the reply made no sense")
     error: Exception = RuntimeError(text[:MAX_TEXT])
-    known = {**vars(builtins), "NotPlain": NotPlain, "LinAlgError": np.linalg.LinAlgError}
+    known = {**vars(builtins), "NotData": NotData, "LinAlgError": np.linalg.LinAlgError}
     for kind in (known.get(name) for name in kinds):
         # Unicode errors and groups cannot be made from a message alone.
         if not isinstance(kind, type) or issubclass(kind, UnicodeError | BaseExceptionGroup):

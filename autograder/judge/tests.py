@@ -12,7 +12,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from autograder.assignment.plan import Group, Test
-from autograder.checks.plain import NotPlain
+from autograder.checks.serialization import NotData
 from autograder.judge.bridge import Bridge
 from autograder.judge.student import Student
 from autograder.run.child import NoShell, seed_everything
@@ -60,7 +60,7 @@ def run_group(
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # pytest's failures are not `Exception`s
-            obstacles += [str(error)] if isinstance(error, NotPlain) else []
+            obstacles += [str(error)] if isinstance(error, NotData) else []
             fault = f"{type(error).__name__}: {str(error).strip()}".rstrip(": ")
             outcomes.append(Outcome(0, "", f"cannot cross: {obstacles[0]}" if obstacles else fault))
     return outcomes
@@ -86,7 +86,7 @@ def _fetch(name: str, bridge: Bridge, namespace: dict[str, Any]) -> list[str]:
     namespace.pop(name, None)
     try:
         bridge.fetch(name)
-    except NotPlain as error:
+    except NotData as error:
         return [f"`{name}`: {error}"]
     except Exception:
         if hasattr(builtins, name):

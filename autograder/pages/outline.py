@@ -1,13 +1,13 @@
-"""Arrange one student's standing as both pages tell it: function by function."""
+"""Arrange one student's grade as both pages tell it: function by function."""
 
 from dataclasses import dataclass
 
 from autograder.result import Answer, Score
-from autograder.standing import Mark, Standing
+from autograder.student_grade import Mark, StudentGrade
 
 
 @dataclass(frozen=True)
-class Part:
+class Section:
     """A function that the assignment asks for, with its tests and the points that count."""
 
     answer: Answer
@@ -40,17 +40,17 @@ def outcome(mark: Mark) -> str:
     return "all" if mark.points >= mark.max_points else "some" if mark.points > 0 else "none"
 
 
-def parts(standing: Standing) -> list[Part]:
-    found = {answer.name: Part(answer, []) for answer in standing.result.answers}
-    for score in standing.result.scores:
+def parts(grade: StudentGrade) -> list[Section]:
+    found = {answer.name: Section(answer, []) for answer in grade.result.answers}
+    for score in grade.result.scores:
         if score.function not in found:
-            found[score.function] = Part(Answer(score.function, code=""), [])
-        mark = standing.marks.get(score.id) or Mark(score.points, score.max_points)
+            found[score.function] = Section(Answer(score.function, code=""), [])
+        mark = grade.marks.get(score.id) or Mark(score.points, score.max_points)
         found[score.function].tests.append((score, mark))
     return list(found.values())
 
 
-def total(standing: Standing) -> float | None:
+def total(grade: StudentGrade) -> float | None:
     """The grade, if there is one. Work that could not be graded has one only from a person."""
-    by_hand = any(mark.by_hand for mark in standing.marks.values())
-    return standing.total if standing.result.auto_score is not None or by_hand else None
+    by_hand = any(mark.by_hand for mark in grade.marks.values())
+    return grade.total if grade.result.auto_score is not None or by_hand else None

@@ -16,7 +16,7 @@ from autograder.pages.histogram import Bar, histogram
 from autograder.pages.render import render
 from autograder.pages.tally import Tally
 from autograder.pages.text import brief
-from autograder.standing import Standing
+from autograder.student_grade import StudentGrade
 
 URGENCY = ["grader_error", "unreadable", "needs_review"]
 
@@ -33,29 +33,29 @@ class Distribution:
 def report_page(
     course: Course,
     assignment: str,
-    standings: list[Standing],
+    grades: list[StudentGrade],
     set_aside: list[tuple[str, str]],
     warnings: Sequence[str] = (),
 ) -> str:
-    standings = sorted(standings, key=lambda standing: _name(standing).casefold())
-    tally = Tally(standings)
-    totals = {standing.student: outline.total(standing) for standing in standings}
+    grades = sorted(grades, key=lambda grade: _name(grade).casefold())
+    tally = Tally(grades)
+    totals = {grade.student: outline.total(grade) for grade in grades}
     folder = course.report(assignment).parent
     return render(
         "report",
         assignment=assignment,
         course=course.settings.course,
-        standings=standings,
+        grades=grades,
         totals=totals,
         tally=tally,
-        distribution=_distribution(standings, tally, totals),
-        to_review=_to_review(standings),
-        to_mark=_to_mark(standings),
+        distribution=_distribution(grades, tally, totals),
+        to_review=_to_review(grades),
+        to_mark=_to_mark(grades),
         set_aside=set_aside,
         warnings=warnings,
         links={
-            standing.student: _link(standing, course.feedback(standing.student, assignment), folder)
-            for standing in standings
+            grade.student: _link(grade, course.feedback(grade.student, assignment), folder)
+            for grade in grades
         },
         lectures={
             path.stem: _url(path, folder) for path in course.notebooks.glob("lectures/*.ipynb")
@@ -64,14 +64,14 @@ def report_page(
 
 
 def _distribution(
-    standings: list[Standing], tally: Tally, totals: dict[str, float | None]
+    grades: list[StudentGrade], tally: Tally, totals: dict[str, float | None]
 ) -> Distribution | None:
     if not tally.test_points:
         return None
     final = all(totals[student] is not None for student in tally.test_points)
     if final:
         scores = [total for total in totals.values() if total is not None]
-        full = max(standing.max_total for standing in standings)
+        full = max(grade.max_total for grade in grades)
     else:
         scores, full = list(tally.test_points.values()), tally.max_test_points
     return Distribution(
@@ -79,13 +79,13 @@ def _distribution(
     )
 
 
-def _to_review(standings: list[Standing]) -> dict[str, list[tuple[tuple[str, ...], list[str]]]]:
+def _to_review(grades: list[StudentGrade]) -> dict[str, list[tuple[tuple[str, ...], list[str]]]]:
     """By status, each set of concerns and its students: one cause can touch hundreds."""
     groups: dict[str, dict[tuple[str, ...], list[str]]] = {status: {} for status in URGENCY}
-    for standing in standings:
-        if standing.status in groups:
-            students = groups[standing.status].setdefault(tuple(standing.concerns), [])
-            students.append(standing.student)
+    for grade in grades:
+        if grade.status in groups:
+            students = groups[grade.status].setdefault(tuple(grade.concerns), [])
+            students.append(grade.student)
     return {
         status: sorted(reasons.items(), key=lambda reason: -len(reason[1]))
         for status, reasons in groups.items()
@@ -93,22 +93,22 @@ def _to_review(standings: list[Standing]) -> dict[str, list[tuple[tuple[str, ...
     }
 
 
-def _to_mark(standings: list[Standing]) -> dict[str, list[str]]:
+def _to_mark(grades: list[StudentGrade]) -> dict[str, list[str]]:
     """For each question, the students whose written answer waits for a mark."""
     waiting = defaultdict(list)
-    for standing in standings:
-        for answer in standing.result.written:
-            if answer.id not in standing.marks or standing.marks[answer.id].points is None:
-                waiting[answer.id].append(standing.student)
+    for grade in grades:
+        for answer in grade.result.written:
+            if answer.id not in grade.marks or grade.marks[answer.id].points is None:
+                waiting[answer.id].append(grade.student)
     return waiting
 
 
-def _name(standing: Standing) -> str:
-    return standing.submission.name.strip() or standing.student
+def _name(grade: StudentGrade) -> str:
+    return grade.submission.name.strip() or grade.student
 
 
-def _link(standing: Standing, feedback: Path, folder: Path) -> Markup:
-    url, name = _url(feedback, folder), escape(brief(_name(standing)))
+def _link(grade: StudentGrade, feedback: Path, folder: Path) -> Markup:
+    url, name = _url(feedback, folder), escape(brief(_name(grade)))
     return Markup(f'<a href="{url}" dir="auto">{name}</a>')
 
 

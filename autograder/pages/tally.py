@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from autograder.checks.diagnosis import Finding
 from autograder.pages import outline
-from autograder.pages.outline import Part
+from autograder.pages.outline import Section
 from autograder.result import Score
-from autograder.standing import Standing
+from autograder.student_grade import StudentGrade
 
 
 @dataclass
@@ -33,20 +33,20 @@ class MistakeTally:
 class FailureTally:
     """Students whose function fails in the same way, for which no mistake is known."""
 
-    sample: Part  # the first student's
+    sample: Section  # the first student's
     students: list[str] = field(default_factory=list)
 
 
 class Tally:
-    def __init__(self, standings: list[Standing]) -> None:
+    def __init__(self, grades: list[StudentGrade]) -> None:
         self.functions: dict[str, FunctionTally] = defaultdict(FunctionTally)
         self.test_points: dict[str, float] = {}  # of the students who have a score
         self.max_test_points = 0.0
         self._mistakes: dict[tuple[str, str], MistakeTally] = {}
         self._failures: dict[tuple[str, ...], FailureTally] = {}
-        for standing in standings:
-            if standing.result.auto_score is not None:
-                self._add_student(standing.student, outline.parts(standing))
+        for grade in grades:
+            if grade.result.auto_score is not None:
+                self._add_student(grade.student, outline.parts(grade))
 
     @property
     def mistakes(self) -> list[MistakeTally]:
@@ -65,7 +65,7 @@ class Tally:
                 students[group.finding.lecture].update(group.students)
         return Counter({stem: len(group) for stem, group in students.items()}).most_common()
 
-    def _add_student(self, student: str, parts: list[Part]) -> None:
+    def _add_student(self, student: str, parts: list[Section]) -> None:
         self.test_points[student] = round(sum(part.points for part in parts), 6)
         self.max_test_points = max(self.max_test_points, sum(part.max_points for part in parts))
         for part in parts:
@@ -75,7 +75,7 @@ class Tally:
                 function.passes[score.id] += outline.outcome(mark) == "all"
             self._add_diagnosis(student, part)
 
-    def _add_diagnosis(self, student: str, part: Part) -> None:
+    def _add_diagnosis(self, student: str, part: Section) -> None:
         name, diagnosis = part.answer.name, part.answer.diagnosis
         if diagnosis and diagnosis.state == "not_attempted":
             self.functions[name].not_attempted.append(student)
@@ -89,7 +89,7 @@ class Tally:
             self._failures.setdefault(key, FailureTally(part)).students.append(student)
 
 
-def _behaviour(student: str, part: Part) -> tuple[str, ...]:
+def _behaviour(student: str, part: Section) -> tuple[str, ...]:
     diagnosis = part.answer.diagnosis
     if diagnosis and diagnosis.state == "failed":
         return ("alike", diagnosis.behaviour) if diagnosis.behaviour else ("alone", student)

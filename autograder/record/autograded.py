@@ -10,7 +10,7 @@ from autograder.course import Course
 from autograder.files import write_whole
 from autograder.judge.grader import Verdict
 from autograder.notebook import Cell
-from autograder.recover.layout import Layout
+from autograder.recover.alignment import CellAlignment
 from autograder.result import Result
 
 # Formgrader renders markdown as it is. A word joiner keeps tags and links from forming.
@@ -25,11 +25,11 @@ def write_autograded(
 ) -> None:
     folder = course.autograded(student, assignment.name)
     for master in assignment.masters:
-        notebook = _filled(master, verdict.layouts.get(master.name), verdict.result)
+        notebook = _filled(master, verdict.alignments.get(master.name), verdict.result)
         write_whole(folder / f"{master.name}.ipynb", json.dumps(notebook))
 
 
-def _filled(master: Master, layout: Layout | None, result: Result) -> dict[str, Any]:
+def _filled(master: Master, alignment: CellAlignment | None, result: Result) -> dict[str, Any]:
     written = {answer.id: answer.text for answer in result.written}
     answers = {answer.name: answer.code for answer in result.answers}
     failed = {score.id for score in result.scores if score.points < score.max_points}
@@ -39,20 +39,22 @@ def _filled(master: Master, layout: Layout | None, result: Result) -> dict[str, 
         if cell.role == "test" and master.key(cell) in failed:
             error = {"ename": "Failed", "evalue": "", "traceback": ["This test failed."]}
             copy["outputs"] = [{"output_type": "error", **error}]
-        if not (layout and cell.by_student):
+        if not (alignment and cell.by_student):
             continue
-        own = [index for index in layout.copies(position) if not layout.untouched[index]]
+        own = [index for index in alignment.copies(position) if not alignment.untouched[index]]
         recovered = [code for name, code in answers.items() if master.asked.get(name) is cell]
-        text = "\n\n".join([layout.cells[index].source for index in own] or recovered)
+        text = "\n\n".join([alignment.cells[index].source for index in own] or recovered)
         copy["source"] = written.get(master.key(cell), text) or copy["source"]
         shown.update(own)
         if cell.full.kind == "code":
-            copy["outputs"] = [output for index in own for output in _outputs(layout.cells[index])]
+            copy["outputs"] = [
+                output for index in own for output in _outputs(alignment.cells[index])
+            ]
         else:
             copy["source"] = OPENS_MARKUP.sub("\\g<0>\u2060", copy["source"])
-    if layout:
-        others = [i for i, old in enumerate(layout.untouched) if not old and i not in shown]
-        notebook["cells"] += [_other(index, layout.cells[index], notebook) for index in others]
+    if alignment:
+        others = [i for i, old in enumerate(alignment.untouched) if not old and i not in shown]
+        notebook["cells"] += [_other(index, alignment.cells[index], notebook) for index in others]
     return notebook
 
 

@@ -19,7 +19,7 @@ from pydantic import TypeAdapter, ValidationError
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.result import Result
-from autograder.standing import Mark, Standing
+from autograder.student_grade import Mark, StudentGrade
 from autograder.submission import PASSED_OVER, Submission
 
 OUR_TABLE = """CREATE TABLE IF NOT EXISTS autograder_result (
@@ -36,7 +36,7 @@ OF_STUDENTS = """JOIN submitted_notebook ON submitted_notebook.id = notebook_row
 
 
 @dataclass(frozen=True)
-class Entry:
+class StoredResult:
     """What is kept for one student, beside nbgrader's own rows."""
 
     submission: Submission
@@ -47,7 +47,7 @@ class Entry:
     replaced: list[str] = field(default_factory=list)  # cells marked by hand on earlier work
 
 
-ENTRY = TypeAdapter(Entry)
+STORED_RESULT = TypeAdapter(StoredResult)
 
 
 @dataclass(frozen=True)
@@ -100,13 +100,13 @@ class Gradebook:
             WHERE assignment_id = ?"""
         return {checksum for (checksum,) in self._db.execute(query, [self._assignment])}
 
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> dict[str, StoredResult]:
         query = """SELECT student_id, entry FROM autograder_result
             JOIN submitted_assignment ON id = submission_id WHERE assignment_id = ?"""
         rows = self._db.execute(query, [self._assignment])
-        return {student: self._rooted(ENTRY.validate_json(text)) for student, text in rows}
+        return {student: self._rooted(STORED_RESULT.validate_json(text)) for student, text in rows}
 
-    def overwritten(self, entries: dict[str, Entry]) -> set[str]:
+    def overwritten(self, entries: dict[str, StoredResult]) -> set[str]:
         """Students whose automatic points are not ours, as after `nbgrader autograde --force`."""
         saved = {
             (student, self._cells[cell].key): points
@@ -118,7 +118,7 @@ class Gradebook:
             if any(saved.get((student, s.id)) != s.points for s in entry.result.scores)
         }
 
-    def save(self, entry: Entry, before: Entry | None) -> None:
+    def save(self, entry: StoredResult, before: StoredResult | None) -> None:
         """Never touches a mark or a comment given by hand."""
         submission = self._submission_row(entry.submission)
         notebooks = {
@@ -152,9 +152,9 @@ class Gradebook:
         replaced = sorted(marked.union(before.replaced if before else []))
         stored = self._rooted(replace(entry, replaced=replaced), relative=True)
         query = "INSERT OR REPLACE INTO autograder_result VALUES (?, ?)"
-        self._db.execute(query, [submission, ENTRY.dump_json(stored).decode()])
+        self._db.execute(query, [submission, STORED_RESULT.dump_json(stored).decode()])
 
-    def marks(self, entries: dict[str, Entry]) -> dict[str, dict[str, Mark]]:
+    def marks(self, entries: dict[str, StoredResult]) -> dict[str, dict[str, Mark]]:
         """By student, then by cell."""
         comments = {
             (student, self._cells[cell].key): text
@@ -178,7 +178,7 @@ class Gradebook:
             marks[student][key] = Mark(0, 0, comment=text)
         return marks
 
-    def save_lateness(self, due: datetime | None, standings: list[Standing]) -> None:
+    def save_lateness(self, due: datetime | None, grades: list[StudentGrade]) -> None:
         """So that `nbgrader export` gives the same totals."""
         query = "UPDATE assignment SET duedate = ? WHERE id = ?"
         self._db.execute(query, [_timestamp(due), self._assignment])
@@ -188,7 +188,7 @@ class Gradebook:
             WHERE notebook_id = ?2 AND late_submission_penalty IS NOT ?1 AND assignment_id =
                 (SELECT id FROM submitted_assignment
                 WHERE assignment_id = ?3 AND student_id = ?4)""",
-            [(s.penalty, notebooks[0], self._assignment, s.student) for s in standings],
+            [(s.penalty, notebooks[0], self._assignment, s.student) for s in grades],
         )
 
     def _of_students(self, table: str, columns: str) -> list[tuple]:
@@ -220,7 +220,7 @@ class Gradebook:
         query = f"SELECT id FROM {table} WHERE {first} = ? AND {second} = ?"
         return self._db.execute(query, list(key.values())).fetchone()[0]
 
-    def _rooted(self, entry: Entry, relative: bool = False) -> Entry:
+    def _rooted(self, entry: StoredResult, relative: bool = False) -> StoredResult:
         """Paths are stored relative to `grading/`, so that the course folder can be moved."""
         root = self._course.grading
 
@@ -231,7 +231,7 @@ class Gradebook:
         return replace(entry, submission=replace(entry.submission, files=files))
 
 
-def _changed_cells(entry: Entry, before: Entry | None) -> set[str]:
+def _changed_cells(entry: StoredResult, before: StoredResult | None) -> set[str]:
     """The cells for which the student has handed in something else since."""
     if not before or before.files == entry.files:
         return set()

@@ -1,11 +1,11 @@
-"""Standings as a CSV file and as JSON."""
+"""Grades as a CSV file and as JSON."""
 
 import csv
 import io
 from typing import Any
 
 from autograder.course import Course
-from autograder.standing import Standing
+from autograder.student_grade import StudentGrade
 
 # A spreadsheet runs a cell that starts with one of these.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -15,16 +15,16 @@ def as_text(value: str) -> str:
     return f"'{value}" if value.lstrip(" ").startswith(FORMULA_STARTS) else value
 
 
-def grades_csv(standings: list[Standing]) -> str:
+def grades_csv(grades: list[StudentGrade]) -> str:
     """A column for each test and written answer. What is not known stays empty, never 0."""
-    ordered = [score.id for s in standings for score in s.result.scores]
-    ordered += [written.id for s in standings for written in s.result.written]
+    ordered = [score.id for s in grades for score in s.result.scores]
+    ordered += [written.id for s in grades for written in s.result.written]
     cells = list(dict.fromkeys(ordered))
     table = io.StringIO()
     writer = csv.writer(table)
     totals = ["auto_score", "auto_max", "late_penalty", "total", "max_total"]
     writer.writerow(["student", "name", "status", *totals, *cells, "notes"])
-    for s in standings:
+    for s in grades:
         points = [s.marks[cell].points if cell in s.marks else None for cell in cells]
         numbers = [s.result.auto_score, s.result.auto_max, s.penalty, s.total, s.max_total, *points]
         writer.writerow(
@@ -38,12 +38,12 @@ def grades_csv(standings: list[Standing]) -> str:
     return ("\ufeff" if not table.getvalue().isascii() else "") + table.getvalue()
 
 
-def as_json(course: Course, assignment: str, standing: Standing) -> dict[str, Any]:
-    result = standing.result
+def as_json(course: Course, assignment: str, grade: StudentGrade) -> dict[str, Any]:
+    result = grade.result
     remarks = [remark for answer in result.answers for remark in answer.remarks]
     return {
-        "student": standing.student,
-        "status": standing.status,
+        "student": grade.student,
+        "status": grade.status,
         "auto_score": result.auto_score,
         "auto_max": result.auto_max,
         "tests": {score.id: float(score.points) for score in result.scores},
@@ -52,6 +52,6 @@ def as_json(course: Course, assignment: str, standing: Standing) -> dict[str, An
             for answer in result.answers
             for mistake in (answer.diagnosis.mistakes if answer.diagnosis else [])
         ],
-        "notes": standing.concerns + standing.notes + remarks,
-        "feedback": course.shown(course.feedback(standing.student, assignment)),
+        "notes": grade.concerns + grade.notes + remarks,
+        "feedback": course.shown(course.feedback(grade.student, assignment)),
     }

@@ -12,7 +12,7 @@ from autograder.assignment.load import load_assignment
 from autograder.assignment.master import Master
 from autograder.course import Course
 from autograder.notebook import Cell, Unreadable, read_cells
-from autograder.recover.layout import Layout
+from autograder.recover.alignment import CellAlignment
 from autograder.submission import RECEIPT
 
 DEFINITION = re.compile(r"^[ \t]*def +(\w+)|^(\w+) *=", re.M)
@@ -21,7 +21,7 @@ MAX_NAMED = 5
 
 @dataclass
 class Choice:
-    layouts: dict[str, Layout] = field(default_factory=dict)  # by master
+    alignments: dict[str, CellAlignment] = field(default_factory=dict)  # by master
     notes: list[str] = field(default_factory=list)
     concerns: list[str] = field(default_factory=list)
     extras: list[str] = field(default_factory=list)  # other files, which may hold a written answer
@@ -79,7 +79,7 @@ def choose(
     """`others` has the `marks_of` each other assignment; `released` came with the notebooks."""
     choice = Choice()
     faults = []
-    found: dict[str, list[tuple[Path, Layout]]] = {master.name: [] for master in masters}
+    found: dict[str, list[tuple[Path, CellAlignment]]] = {master.name: [] for master in masters}
     notebooks = [path for path in files if _named_as_notebook(path.name)]
     top = os.path.commonpath([path.parent for path in files]) if files else ""
     shown = {path: f"`{path.relative_to(top)}`" for path in files}
@@ -87,15 +87,15 @@ def choose(
         try:
             cells = read_cells(path.read_bytes())
             master = _master_of(path.name, cells, masters, others)
-            found[master.name].append((path, Layout(master, cells)))
+            found[master.name].append((path, CellAlignment(master, cells)))
         except Unreadable as fault:
             faults.append(f"{shown[path]} {fault}.")
     for name, candidates in found.items():
         if not candidates:
             choice.concerns += faults or [f"No notebook for `{name}.ipynb` was handed in."]
             continue
-        path, layout = max(candidates, key=lambda candidate: _precedence(*candidate))
-        choice.layouts[name] = layout
+        path, alignment = max(candidates, key=lambda candidate: _precedence(*candidate))
+        choice.alignments[name] = alignment
         choice.notes += faults
         if path.name != f"{name}.ipynb":
             choice.notes.append(f"{shown[path]} was graded as `{name}.ipynb`.")
@@ -106,7 +106,7 @@ def choose(
             )
     read = {path for candidates in found.values() for path, _ in candidates}
     choice.extras = _extras(set(files) - read - set(notebooks), released)
-    if choice.layouts and choice.extras:
+    if choice.alignments and choice.extras:
         named = _listed([f"`{name}`" for name in choice.extras])
         choice.notes.append(f"Also handed in, and not marked automatically: {named}.")
     return choice
@@ -116,9 +116,9 @@ def _named_as_notebook(file: str) -> bool:
     return ".ipynb" in file.lower()
 
 
-def _precedence(path: Path, layout: Layout) -> tuple[int, int, bool, Path]:
+def _precedence(path: Path, alignment: CellAlignment) -> tuple[int, int, bool, Path]:
     """A copy in a folder, such as `old/`, is likely a backup."""
-    return _effort(layout), -len(path.parts), path.stem == layout.master.name, path
+    return _effort(alignment), -len(path.parts), path.stem == alignment.master.name, path
 
 
 def _listed(names: list[str]) -> str:
@@ -156,13 +156,15 @@ def _master_of(
     return master
 
 
-def _work(layout: Layout) -> list[str]:
+def _work(alignment: CellAlignment) -> list[str]:
     return [
-        cell.source for cell, old in zip(layout.cells, layout.untouched, strict=True) if not old
+        cell.source
+        for cell, old in zip(alignment.cells, alignment.untouched, strict=True)
+        if not old
     ]
 
 
-def _effort(layout: Layout) -> int:
+def _effort(alignment: CellAlignment) -> int:
     """How many of the answers were attempted."""
-    changed = [Cell("code", source) for source in _work(layout)]
-    return len(_defined(changed) & layout.master.asked.keys()) + bool(changed)
+    changed = [Cell("code", source) for source in _work(alignment)]
+    return len(_defined(changed) & alignment.master.asked.keys()) + bool(changed)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from autograder.recover.layout import Layout
+from autograder.recover.alignment import CellAlignment
 from autograder.recover.splits import rejoin
 from autograder.syntax.cells import Typo, salvage
 from autograder.syntax.statements import Statement, parse
@@ -16,7 +16,7 @@ MAX_PROSE_CHARACTERS = 20_000
 
 
 @dataclass(frozen=True)
-class Placed:
+class LocatedStatement:
     """A statement and where it stands."""
 
     cell: int  # -1 for one that the master supplies
@@ -27,48 +27,52 @@ class Placed:
 
 @dataclass
 class Code:
-    running: list[Placed] = field(default_factory=list)  # in code cells
-    dormant: list[Placed] = field(default_factory=list)  # in markdown and raw cells
+    running: list[LocatedStatement] = field(default_factory=list)  # in code cells
+    dormant: list[LocatedStatement] = field(default_factory=list)  # in markdown and raw cells
     typos: list[Typo] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     guessed: bool = False  # parts were joined from afar, or some were left over
 
 
-def read_code(layout: Layout) -> Code:
+def read_code(alignment: CellAlignment) -> Code:
     code = Code()
-    texts = _texts(layout)
-    own = {index: texts.pop(index) for index in list(texts) if not layout.untouched[index]}
-    known = {name for statement in layout.master.released_statements for name in statement.binds}
-    joins = rejoin(own, known, layout.master.functions)
+    texts = _texts(alignment)
+    own = {index: texts.pop(index) for index in list(texts) if not alignment.untouched[index]}
+    known = {name for statement in alignment.master.released_statements for name in statement.binds}
+    joins = rejoin(own, known, alignment.master.functions)
     for head, tail in joins:
-        code.guessed |= tail < head or any(layout.untouched[head:tail])
+        code.guessed |= tail < head or any(alignment.untouched[head:tail])
         code.notes.append(f"A function was split over cells {head + 1} and {tail + 1}; joined.")
     for index, text in sorted((texts | own).items()):
-        cell = layout.cells[index]
+        cell = alignment.cells[index]
         running = cell.kind == "code" and not DEFINES_NOTHING.match(cell.source)
         statements, typos = salvage(text)
-        origin = layout.origin(index)
+        origin = alignment.origin(index)
         tests = origin.statements if origin and origin.role == "test" else ()
         (code.running if running else code.dormant).extend(
-            Placed(index, order, statement, statement.source in layout.master.given_sources)
+            LocatedStatement(
+                index, order, statement, statement.source in alignment.master.given_sources
+            )
             for order, statement in enumerate(statements)
             if statement not in tests
         )
         code.typos += [typo for typo in typos if running or typo.name]
         if running and typos:
             code.notes.append(f"Cell {index + 1} has invalid Python; its valid parts were read.")
-        elif running and not layout.untouched[index] and parse(text) is None:
+        elif running and not alignment.untouched[index] and parse(text) is None:
             code.notes.append(f"Cell {index + 1} has notebook commands; only its Python was read.")
     code.guessed |= bool(joins and code.typos)
     return code
 
 
-def _texts(layout: Layout) -> dict[int, str]:
+def _texts(alignment: CellAlignment) -> dict[int, str]:
     """By cell, all that might be code."""
     texts = {}
-    for index, cell in enumerate(layout.cells):
+    for index, cell in enumerate(alignment.cells):
         if cell.kind == "code":
             texts[index] = DEFINES_NOTHING.sub("", cell.source)
-        elif not layout.untouched[index] and len(cell.source) < MAX_PROSE_CHARACTERS:
+        elif not alignment.untouched[index] and len(cell.source) < MAX_PROSE_CHARACTERS:
             texts[index] = MARKUP.sub("", cell.source)
-    return {i: t for i, t in texts.items() if layout.cells[i].kind == "code" or CODE_LINE.search(t)}
+    return {
+        i: t for i, t in texts.items() if alignment.cells[i].kind == "code" or CODE_LINE.search(t)
+    }

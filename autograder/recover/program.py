@@ -7,15 +7,15 @@ from functools import cache
 from importlib.util import find_spec
 
 from autograder.assignment.master import Master
-from autograder.recover.code import Code, Placed
+from autograder.recover.code import Code, LocatedStatement
 from autograder.syntax.dependencies import BUILTINS, bound_by, closure, closure_with_changes
 from autograder.syntax.statements import Statement
 
 
 @dataclass(frozen=True)
 class Program:
-    steps: tuple[Placed, ...]  # to run, in order
-    core: tuple[Placed, ...]  # those that the names are made of
+    steps: tuple[LocatedStatement, ...]  # to run, in order
+    core: tuple[LocatedStatement, ...]  # those that the names are made of
     names: frozenset[str]  # every name that the core involves
     notes: tuple[str, ...]
 
@@ -57,18 +57,21 @@ def program_for(names: Iterable[str], code: Code, master: Master, last_cell: flo
     )
 
 
-def _plain(pool: Iterable[Placed]) -> list[Statement]:
+def _plain(pool: Iterable[LocatedStatement]) -> list[Statement]:
     return [placed.statement for placed in pool]
 
 
-def _missing(pool: list[Placed], names: frozenset[str]) -> set[str]:
+def _missing(pool: list[LocatedStatement], names: frozenset[str]) -> set[str]:
     statements = _plain(pool)
     return closure(statements, names)[1] - bound_by(statements) - (BUILTINS - names)
 
 
 def _with_spares(
-    pool: list[Placed], names: frozenset[str], dormant: list[Placed], master: Master
-) -> tuple[list[Placed], list[str]]:
+    pool: list[LocatedStatement],
+    names: frozenset[str],
+    dormant: list[LocatedStatement],
+    master: Master,
+) -> tuple[list[LocatedStatement], list[str]]:
     """Take names that no code cell defines from text cells, or else from the handout."""
     notes = []
     while missing := _missing(pool, names):
@@ -85,16 +88,18 @@ def _with_spares(
     return pool, notes
 
 
-def _from_handout(master: Master, missing: set[str], tests: bool) -> list[Placed]:
+def _from_handout(master: Master, missing: set[str], tests: bool) -> list[LocatedStatement]:
     statements = [(cell, s) for cell in master.cells for s in cell.released_statements]
     return [
-        Placed(-1, order, statement, given=True)
+        LocatedStatement(-1, order, statement, given=True)
         for order, (cell, statement) in enumerate(statements)
         if (cell.role == "test") == tests and bound_by([statement]) & missing
     ]
 
 
-def _without_replaced(pool: list[Placed], only_definitions: bool) -> list[Placed]:
+def _without_replaced(
+    pool: list[LocatedStatement], only_definitions: bool
+) -> list[LocatedStatement]:
     """Drop stubs that were answered elsewhere, and whatever a later `def` replaces unused."""
     answered = bound_by(_plain(pool))
     redefined: set[str] = set()
@@ -127,7 +132,7 @@ def _is_installed(module: str) -> bool:
 
 
 def _everything_that_may_matter(
-    pool: list[Placed], names: frozenset[str], master: Master
+    pool: list[LocatedStatement], names: frozenset[str], master: Master
 ) -> set[int]:
     """All that the student wrote, and as much of the handout's code as that relies on."""
     statements = _plain(pool)

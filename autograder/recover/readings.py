@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 
 from autograder.assignment.plan import Group
+from autograder.recover.alignment import CellAlignment
 from autograder.recover.code import Code
-from autograder.recover.layout import Layout
 from autograder.recover.program import Program, program_for
 
 
@@ -16,11 +16,11 @@ class Readings:
     at_definition: Program | None  # if code between the `def` and the tests has a hand in it
 
 
-def readings(group: Group, code: Code, layout: Layout) -> Readings:
+def readings(group: Group, code: Code, alignment: CellAlignment) -> Readings:
     def until(last_cell: float) -> Program:
-        return program_for(group.uses | group.given, code, layout.master, last_cell)
+        return program_for(group.uses | group.given, code, alignment.master, last_cell)
 
-    at_tests = until(_tests_cell(group, layout))
+    at_tests = until(_tests_cell(group, alignment))
     if not group.final:
         return Readings(at_tests, None, None)
     at_end = until(math.inf)
@@ -37,14 +37,14 @@ def readings(group: Group, code: Code, layout: Layout) -> Readings:
     )
 
 
-def _tests_cell(group: Group, layout: Layout) -> float:
+def _tests_cell(group: Group, alignment: CellAlignment) -> float:
     """Where the tests stand; if they are gone, where the next part of the handout begins."""
     position = group.tests[-1].position
-    above = [at for at in range(position) if layout.master.cells[at].by_student]
-    answer = min(layout.copies(above[-1]), default=-1) if above else -1
-    if below := [index for index in layout.copies(position) if index > answer]:
+    above = [at for at in range(position) if alignment.master.cells[at].by_student]
+    answer = min(alignment.copies(above[-1]), default=-1) if above else -1
+    if below := [index for index in alignment.copies(position) if index > answer]:
         return below[0]
-    later = enumerate(layout.origins)
+    later = enumerate(alignment.origins)
     return next((i - 1 for i, at in later if i > answer and at and at > position), math.inf)
 
 

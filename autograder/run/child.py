@@ -20,7 +20,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from autograder.checks.plain import NotPlain, encode, numbered
+from autograder.checks.serialization import NotData, encode, numbered
 
 STUDENT_FILE = "<student {}>"
 MAX_TEXT = 500
@@ -147,7 +147,7 @@ def _encode_changed(value: Any) -> Any:
         return encode(value.getstate() if isinstance(value, random.Random) else value.get_state())
     try:
         return None if isinstance(value, Iterator) else encode(value)
-    except NotPlain:
+    except NotData:
         return None
 
 

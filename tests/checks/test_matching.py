@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from autograder.checks.plain import NotPlain
+from autograder.checks.serialization import NotData
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -116,7 +116,7 @@ def test_an_exception_keeps_the_students_kind_and_line(toy):
 
 def test_a_stub_is_not_attempted_and_a_limit_gets_through(toy):
     assert toy.diagnose(raising(NotImplementedError())).state == "not_attempted"
-    assert "Return numbers" in toy.diagnose(raising(NotPlain("a map"))).raised.text
+    assert "Return numbers" in toy.diagnose(raising(NotData("a map"))).raised.text
     with pytest.raises(KeyboardInterrupt):
         toy.diagnose(raising(KeyboardInterrupt()))
 

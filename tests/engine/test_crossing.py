@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from autograder.checks.plain import NotPlain, decode, encode, numbered
+from autograder.checks.serialization import NotData, decode, encode, numbered
 
 
 def crossed(value):
@@ -62,5 +62,5 @@ def test_subclasses_lose_their_behaviour():
 
 @pytest.mark.parametrize("data", [{"array": ["object", [1], [1]]}, {"pickle": "x"}])
 def test_other_kinds_are_refused(data):
-    with pytest.raises(NotPlain):
+    with pytest.raises(NotData):
         decode(data)

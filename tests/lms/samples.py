@@ -8,7 +8,7 @@ from autograder.config import Settings
 from autograder.course import Course
 from autograder.late import Lateness
 from autograder.result import Result
-from autograder.standing import Mark, Standing
+from autograder.student_grade import Mark, StudentGrade
 from autograder.submission import Submission
 
 CANVAS = """\
@@ -87,7 +87,7 @@ def standing(student, points, lms="", name="", status="graded", comment=""):
     """Out of 10."""
     marks = {"answer": Mark(points, 10, comment=comment)}
     submission = Submission(student, (), name=name, lms=lms)
-    return Standing(submission, Result(status, 10), marks, Lateness())
+    return StudentGrade(submission, Result(status, 10), marks, Lateness())
 
 
 def snapshot(folder):

@@ -34,7 +34,9 @@ def chosen(tmp_path):
 
 
 def results(choice):
-    return {name: layout.cells[0].source.split()[-1] for name, layout in choice.layouts.items()}
+    return {
+        name: alignment.cells[0].source.split()[-1] for name, alignment in choice.alignments.items()
+    }
 
 
 @pytest.mark.parametrize("notebook", ["hw.ipynb", "hw.json"])

@@ -1,4 +1,4 @@
-"""Gradescope's two scripts, run for real in a copy of its folder layout."""
+"""Gradescope's two scripts, run for real in a copy of its folder alignment."""
 
 import json
 import os

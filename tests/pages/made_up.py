@@ -12,7 +12,7 @@ from autograder.config import Settings
 from autograder.course import Course
 from autograder.late import Lateness
 from autograder.result import Answer, Result, Score, Status, Written
-from autograder.standing import Mark, Standing
+from autograder.student_grade import Mark, StudentGrade
 from autograder.submission import Submission
 
 CODE = '''def variance(x):
@@ -58,7 +58,7 @@ def student(
     marks: dict[str, Mark] | None = None,
     late: Lateness | None = None,
     **changes: object,
-) -> Standing:
+) -> StudentGrade:
     """Earns 6 from the tests, or 3 with a diagnosis. The written answer is worth 2."""
     scores = [
         Score("mean_values", "`mean` is right on random data.", "mean", 2, 2),
@@ -75,17 +75,17 @@ def student(
     given = {score.id: Mark(score.points, score.max_points) for score in scores}
     given["why"] = Mark(essay_points, 2, by_hand=essay_points is not None)
     submission = Submission(id, (), name, datetime(2027, 3, 12, 18, 30, tzinfo=UTC))
-    return Standing(
+    return StudentGrade(
         submission, replace(result, **changes), given | (marks or {}), late or Lateness()
     )
 
 
-def unscored(id: str, status: Status, marks: dict[str, Mark] | None = None) -> Standing:
+def unscored(id: str, status: Status, marks: dict[str, Mark] | None = None) -> StudentGrade:
     result = Result(status, 6, concerns=[f"The notebook of {id} would not open."])
-    return Standing(Submission(id, ()), result, marks or {}, Lateness())
+    return StudentGrade(Submission(id, ()), result, marks or {}, Lateness())
 
 
-def hostile(text: str) -> Standing:
+def hostile(text: str) -> StudentGrade:
     """`text` in every place that a user's words can reach."""
     diagnosis = Diagnosis("failed", [Finding(text, text, text)], Counterexample(*[text] * 4))
     answers = [
@@ -97,10 +97,10 @@ def hostile(text: str) -> Standing:
     result = Result("needs_review", 2, scores, answers, written, [text], [text])
     marks = {score.id: Mark(0, 1, comment=text) for score in scores}
     marks |= {text: Mark(None, 2), f"{text}!": Mark(0, 0, comment=text)}
-    return Standing(Submission(text[:200], (), text), result, marks, Lateness(10, text))
+    return StudentGrade(Submission(text[:200], (), text), result, marks, Lateness(10, text))
 
 
-def class_of(size: int) -> list[Standing]:
+def class_of(size: int) -> list[StudentGrade]:
     chance = random.Random(size)
     standings = []
     for at in range(size):

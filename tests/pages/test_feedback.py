@@ -11,7 +11,7 @@ from autograder.checks.diagnosis import Diagnosis
 from autograder.late import Lateness
 from autograder.pages.feedback import feedback_page
 from autograder.result import Answer, Written
-from autograder.standing import Mark
+from autograder.student_grade import Mark
 
 
 def page(standing):

@@ -22,7 +22,7 @@ from autograder.checks.diagnosis import Diagnosis
 from autograder.late import Lateness
 from autograder.pages.histogram import histogram
 from autograder.pages.report import report_page
-from autograder.standing import Mark
+from autograder.student_grade import Mark
 
 
 @pytest.fixture

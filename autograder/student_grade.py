@@ -19,7 +19,7 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Standing:
+class StudentGrade:
     submission: Submission
     result: Result
     marks: dict[str, Mark]  # by the ids of `result.scores` and `result.written`, and answer cells

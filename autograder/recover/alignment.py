@@ -13,7 +13,7 @@ def _words(source: str) -> str:
 
 
 @dataclass(frozen=True)
-class Layout:
+class CellAlignment:
     master: Master
     cells: list[Cell]
 

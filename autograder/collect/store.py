@@ -11,8 +11,8 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from autograder.collect.contents import Parts
-from autograder.collect.entries import folder_entries
+from autograder.collect.contents import PathParts
+from autograder.collect.listing import folder_entries
 from autograder.collect.times import TIMESTAMP_FILE, read_time, timestamp_text
 from autograder.course import Course
 from autograder.files import write_whole
@@ -20,7 +20,7 @@ from autograder.submission import Submission
 
 
 @dataclass(frozen=True)
-class Record:
+class AttemptRecord:
     """What a folder in submitted/ cannot say about itself."""
 
     submission: Submission  # without its files
@@ -29,36 +29,36 @@ class Record:
     tick: float = 0
     copied: bool = True  # False if someone else put the folder there
 
-    def is_newer_than(self, other: "Record") -> bool:
+    def is_newer_than(self, other: "AttemptRecord") -> bool:
         return bool(self.clock) and self.clock == other.clock and self.tick > other.tick
 
 
-RECORD = TypeAdapter(Record)
+RECORD = TypeAdapter(AttemptRecord)
 
 
-def digest(files: dict[Parts, bytes]) -> str:
+def attempt_digest(files: dict[PathParts, bytes]) -> str:
     return _combined({parts: hashlib.sha256(content).digest() for parts, content in files.items()})
 
 
-def _combined(digests: dict[Parts, bytes]) -> str:
+def _combined(digests: dict[PathParts, bytes]) -> str:
     return hashlib.sha256(repr(sorted(digests.items())).encode()).hexdigest()[:16]
 
 
-class Shelf:
+class SubmissionStore:
     """One student's place for one assignment."""
 
     def __init__(self, course: Course, assignment: str, student: str) -> None:
         self.student = student
         self.zone = course.settings.time_zone
         self.folder = course.submitted(student, assignment)
-        self.store = course.grading / "attempts" / student / assignment
-        self.record_file = self.store / "current.json"
-        self.next_file = self.store / "next.json"
-        self.draft = self.store / ".draft"
+        self.attempts = course.grading / "attempts" / student / assignment
+        self.record_file = self.attempts / "current.json"
+        self.next_file = self.attempts / "next.json"
+        self.draft = self.attempts / ".draft"
         if self.next_file.exists():
             self._finish_swap()
 
-    def current(self) -> tuple[Record, tuple[Path, ...]] | None:
+    def current(self) -> tuple[AttemptRecord, tuple[Path, ...]] | None:
         """The attempt in submitted/ and its files, as they are now: people edit them."""
         if not self.folder.is_dir():
             return None
@@ -73,10 +73,14 @@ class Shelf:
                     digests[entry.parts] = hashlib.file_digest(file, "sha256").digest()
                     paths.append(entry.path)
         found = _combined(digests)
-        record = self._recorded() or Record(Submission(self.student, ()), found, copied=False)
+        record = self._recorded() or AttemptRecord(
+            Submission(self.student, ()), found, copied=False
+        )
         if record.digest != found:  # an edit outranks the download that it was made to
             edited = replace(record.submission, notes=())
-            record = Record(edited, found, record.clock, int(record.tick) + 0.5, copied=False)
+            record = AttemptRecord(
+                edited, found, record.clock, int(record.tick) + 0.5, copied=False
+            )
         time = record.submission.time
         if stamp != (timestamp_text(time) if time else b""):
             time = read_time(stamp.decode("utf-8-sig", errors="replace"), self.zone)
@@ -84,7 +88,9 @@ class Shelf:
                 record = replace(record, clock="time", tick=max(record.tick, time.timestamp()))
         return replace(record, submission=replace(record.submission, time=time)), tuple(paths)
 
-    def install(self, record: Record, files: dict[Parts, bytes], old: Record | None) -> None:
+    def install(
+        self, record: AttemptRecord, files: dict[PathParts, bytes], old: AttemptRecord | None
+    ) -> None:
         """Make these files the ones that count."""
         self._draft(files, record.submission.time)
         write_whole(self.next_file, RECORD.dump_json(record))
@@ -101,7 +107,7 @@ class Shelf:
             self.draft.rename(self.folder)
         self.next_file.replace(self.record_file)
 
-    def archive(self, record: Record, files: dict[Parts, bytes]) -> Path:
+    def archive(self, record: AttemptRecord, files: dict[PathParts, bytes]) -> Path:
         place = self._place(record)
         if not place.exists():
             self._draft(files, record.submission.time).rename(place)
@@ -116,8 +122,8 @@ class Shelf:
         write_whole(self.folder / TIMESTAMP_FILE, timestamp_text(time))
 
     def offer_time(self, time: datetime) -> None:
-        """Record a grade sheet's time, unless a person has written one."""
-        stamp, log = self.folder / TIMESTAMP_FILE, self.store / "sheet-times.txt"
+        """AttemptRecord a grade sheet's time, unless a person has written one."""
+        stamp, log = self.folder / TIMESTAMP_FILE, self.attempts / "sheet-times.txt"
         offered = log.read_bytes().splitlines() if log.exists() else []
         if stamp.exists() and stamp.read_bytes() not in offered:
             return
@@ -125,19 +131,21 @@ class Shelf:
             write_whole(log, b"\n".join([*offered, timestamp_text(time)]))
         self.set_time(time)
 
-    def remember(self, record: Record) -> None:
+    def remember(self, record: AttemptRecord) -> None:
         if record != self._recorded():
             write_whole(self.record_file, RECORD.dump_json(record))
 
-    def _recorded(self) -> Record | None:
+    def _recorded(self) -> AttemptRecord | None:
         try:
             return RECORD.validate_json(self.record_file.read_bytes())
         except (FileNotFoundError, ValidationError):
             return None
 
-    def _place(self, record: Record) -> Path:
+    def _place(self, record: AttemptRecord) -> Path:
         time = record.submission.time
-        return self.store / (f"{time:%Y-%m-%d-%H%M%S}-{record.digest}" if time else record.digest)
+        return self.attempts / (
+            f"{time:%Y-%m-%d-%H%M%S}-{record.digest}" if time else record.digest
+        )
 
     @staticmethod
     def _unused(path: Path) -> Path:
@@ -147,7 +155,7 @@ class Shelf:
             unused = path.with_name(f"{path.name}-{number}")
         return unused
 
-    def _draft(self, files: dict[Parts, bytes], time: datetime | None) -> Path:
+    def _draft(self, files: dict[PathParts, bytes], time: datetime | None) -> Path:
         shutil.rmtree(self.draft, ignore_errors=True)
         self.draft.mkdir(parents=True)
         stamp = {(TIMESTAMP_FILE,): timestamp_text(time)} if time else {}

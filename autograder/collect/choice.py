@@ -10,8 +10,8 @@ from pathlib import Path
 from autograder.collect.attempts import Attempt, attempts
 from autograder.collect.claims import Claim
 from autograder.collect.contents import Contents, read_attempt
-from autograder.collect.entries import folder_entries, is_zip
-from autograder.collect.shelf import Record, Shelf, digest
+from autograder.collect.listing import folder_entries, is_zip
+from autograder.collect.store import AttemptRecord, SubmissionStore, attempt_digest
 from autograder.course import Course
 from autograder.files import MB
 from autograder.submission import PASSED_OVER, Collection, Submission
@@ -20,8 +20,25 @@ from autograder.submission import PASSED_OVER, Collection, Submission
 HasNotebook = Callable[[list[tuple[str, bytes]]], bool]
 
 
+def choose_attempt(
+    course: Course,
+    assignment: str,
+    masters: list[str],
+    has_notebook: HasNotebook,
+    collection: Collection,
+    student: str,
+    downloaded: list[Claim],
+    in_place: list[Claim],
+) -> Submission:
+    """Store a student's attempts, and return the one that counts."""
+    chooser = _Chooser(course, assignment, masters, has_notebook, collection)
+    if in_place:
+        return chooser.take_in_place(student, in_place, downloaded)
+    return chooser.take(student, downloaded)
+
+
 @dataclass(frozen=True)
-class Keeper:
+class _Chooser:
     course: Course
     assignment: str
     masters: list[str]
@@ -30,49 +47,51 @@ class Keeper:
 
     def take(self, student: str, claims: list[Claim]) -> Submission:
         """Copy a student's attempts out of the download."""
-        shelf = Shelf(self.course, self.assignment, student)
-        attempt, new, contents = self._best(shelf, claims)
-        old, paths = shelf.current() or (None, ())
+        store = SubmissionStore(self.course, self.assignment, student)
+        attempt, new, contents = self._best(store, claims)
+        old, paths = store.current() or (None, ())
         if old and old.digest == new.digest:
             new = _merged(old, new)
             if new.submission.time and new.submission.time != old.submission.time:
-                shelf.set_time(new.submission.time)
-        elif old and (stays := self._defended(shelf, old, attempt, new, contents)):
+                store.set_time(new.submission.time)
+        elif old and (stays := self._defended(store, old, attempt, new, contents)):
             new = stays
             if any(is_zip(path.name) for path in paths) and not old.copied:
-                kept = self._kept(shelf)
-                paths = _laid_out(shelf, replace(old, digest=digest(kept.files)), kept)
+                kept = self._kept(store)
+                paths = _laid_out(store, replace(old, digest=attempt_digest(kept.files)), kept)
         else:
             if old and old.is_newer_than(new):
                 new = _passing_over(new)
-                self._list([self.course.shown(shelf.folder)], self._no_notebook, shelf.store)
+                self._list([self.course.shown(store.folder)], self._no_notebook, store.attempts)
             new = _succeeding(old, new) if old else new
-            shelf.install(new, contents.files, old)
-            paths = tuple(shelf.folder.joinpath(*parts) for parts in sorted(contents.files))
-        shelf.remember(new)
+            store.install(new, contents.files, old)
+            paths = tuple(store.folder.joinpath(*parts) for parts in sorted(contents.files))
+        store.remember(new)
         return replace(new.submission, files=paths)
 
     def take_in_place(self, student: str, claims: list[Claim], rivals: list[Claim]) -> Submission:
         """Use a folder of submitted/ as it is. `rivals` are the student's files from elsewhere."""
-        shelf = Shelf(self.course, self.assignment, student)
-        record, paths = shelf.current() or (Record(Submission(student, ()), ""), ())
+        store = SubmissionStore(self.course, self.assignment, student)
+        record, paths = store.current() or (AttemptRecord(Submission(student, ()), ""), ())
         if rivals and record.copied:
             return self.take(student, rivals)
-        reason = f"{self.course.shown(shelf.folder)} counts"
+        reason = f"{self.course.shown(store.folder)} counts"
         self.collection.set_aside += [(claim.entry.name, reason) for claim in rivals]
-        shelf.remember(record)
+        store.remember(record)
         limit = self.course.settings.limits.notebook_mb * MB
         entries = [claim.entry for claim in claims]
         if any(entry.problem or entry.size > limit or is_zip(entry.name) for entry in entries):
             usable, contents = self._read(student, Attempt(claims))
-            paths = _laid_out(shelf, usable, contents)
+            paths = _laid_out(store, usable, contents)
             record = _with_notes(record, contents.notes)
         return replace(_with_notes(record, list(claims[0].notes)).submission, files=paths)
 
-    def _best(self, shelf: Shelf, claims: list[Claim]) -> tuple[Attempt, Record, Contents]:
+    def _best(
+        self, store: SubmissionStore, claims: list[Claim]
+    ) -> tuple[Attempt, AttemptRecord, Contents]:
         """The attempt that counts within this download. The others are archived."""
         tried = attempts(claims, self.masters)
-        read = [(attempt, *self._read(shelf.student, attempt)) for attempt in tried]
+        read = [(attempt, *self._read(store.student, attempt)) for attempt in tried]
         if len(read) == 1:
             return read[0]
         latest_first = range(len(read))[::-1]
@@ -82,32 +101,37 @@ class Keeper:
         for at, other in enumerate(read):
             if at != best:
                 why = "another attempt counts" if at < best else self._no_notebook
-                self._archive(shelf, *other, why)
+                self._archive(store, *other, why)
         attempt, record, contents = read[best]
         if sound is not None and (later := tried[sound + 1 :]):
             record = _passing_over(record, by_hand=not any(a.last.lms for a in later))
-        return attempt, _with_notes(record, self._doubts(shelf.student, tried, attempt)), contents
+        return attempt, _with_notes(record, self._doubts(store.student, tried, attempt)), contents
 
     def _defended(
-        self, shelf: Shelf, old: Record, attempt: Attempt, new: Record, contents: Contents
-    ) -> Record | None:
+        self,
+        store: SubmissionStore,
+        old: AttemptRecord,
+        attempt: Attempt,
+        new: AttemptRecord,
+        contents: Contents,
+    ) -> AttemptRecord | None:
         """The record of the work in submitted/, if it still counts; `attempt` is then archived."""
-        kept = self._kept(shelf)
+        kept = self._kept(store)
         if old.is_newer_than(new):
             if self._outranks(contents, kept):
                 return None
-            why = f"newer work in {self.course.shown(shelf.folder)} counts"
-            self._archive(shelf, attempt, new, contents, why)
+            why = f"newer work in {self.course.shown(store.folder)} counts"
+            self._archive(store, attempt, new, contents, why)
             return old
         if not self._outranks(kept, contents):
             return None
-        self._archive(shelf, attempt, new, contents, self._no_notebook)
+        self._archive(store, attempt, new, contents, self._no_notebook)
         return _passing_over(old, by_hand=not attempt.last.lms)
 
-    def _kept(self, shelf: Shelf) -> Contents:
+    def _kept(self, store: SubmissionStore) -> Contents:
         """The work in submitted/, with any zip that someone put there unpacked."""
-        entries = [entry for entry in folder_entries(shelf.folder) if not entry.is_clutter]
-        kept = Attempt([Claim(entry, shelf.student, entry.parts) for entry in entries])
+        entries = [entry for entry in folder_entries(store.folder) if not entry.is_clutter]
+        kept = Attempt([Claim(entry, store.student, entry.parts) for entry in entries])
         return read_attempt(kept, self.masters, self.course.settings.limits.notebook_mb)
 
     def _is_sound(self, contents: Contents) -> bool:
@@ -120,7 +144,7 @@ class Keeper:
     def _no_notebook(self) -> str:
         return f"it holds no readable notebook for {self.assignment}, so an earlier attempt counts"
 
-    def _read(self, student: str, attempt: Attempt) -> tuple[Record, Contents]:
+    def _read(self, student: str, attempt: Attempt) -> tuple[AttemptRecord, Contents]:
         contents = read_attempt(attempt, self.masters, self.course.settings.limits.notebook_mb)
         self.collection.set_aside += contents.set_aside
         claim = attempt.last
@@ -134,7 +158,7 @@ class Keeper:
             lms_label=claim.label if claim.lms else "",
             notes=(*claim.notes, *contents.notes),
         )
-        record = Record(submission, digest(contents.files))
+        record = AttemptRecord(submission, attempt_digest(contents.files))
         if claim.time:
             return replace(record, clock="time", tick=claim.time.timestamp()), contents
         if claim.serial or claim.lms == "Canvas":  # its text entries have no number
@@ -142,9 +166,14 @@ class Keeper:
         return record, contents
 
     def _archive(
-        self, shelf: Shelf, attempt: Attempt, record: Record, contents: Contents, why: str
+        self,
+        store: SubmissionStore,
+        attempt: Attempt,
+        record: AttemptRecord,
+        contents: Contents,
+        why: str,
     ) -> None:
-        place = shelf.archive(record, contents.files)
+        place = store.archive(record, contents.files)
         self._list([claim.entry.name for claim in attempt.claims], why, place)
 
     def _list(self, files: list[str], why: str, place: Path) -> None:
@@ -162,25 +191,27 @@ class Keeper:
         return []
 
 
-def _laid_out(shelf: Shelf, record: Record, contents: Contents) -> tuple[Path, ...]:
+def _laid_out(
+    store: SubmissionStore, record: AttemptRecord, contents: Contents
+) -> tuple[Path, ...]:
     """A folder that someone put in submitted/ stays as it is; what can be used goes beside it."""
-    place = shelf.archive(record, contents.files)
+    place = store.archive(record, contents.files)
     return tuple(place.joinpath(*parts) for parts in sorted(contents.files))
 
 
-def _with_notes(record: Record, notes: list[str]) -> Record:
+def _with_notes(record: AttemptRecord, notes: list[str]) -> AttemptRecord:
     joined = tuple(dict.fromkeys([*record.submission.notes, *notes]))
     return replace(record, submission=replace(record.submission, notes=joined))
 
 
-def _passing_over(record: Record, by_hand: bool = False) -> Record:
+def _passing_over(record: AttemptRecord, by_hand: bool = False) -> AttemptRecord:
     """This work counts though later files came, from the LMS or else by hand."""
     last_upload = record.submission.last_upload and by_hand
     submission = replace(record.submission, last_upload=last_upload)
     return _with_notes(replace(record, submission=submission), [PASSED_OVER])
 
 
-def _merged(old: Record, new: Record) -> Record:
+def _merged(old: AttemptRecord, new: AttemptRecord) -> AttemptRecord:
     """The same files came again: keep whatever is known of them."""
     if old.is_newer_than(new) or (old.submission.lms and not new.submission.lms):
         return old
@@ -192,7 +223,7 @@ def _merged(old: Record, new: Record) -> Record:
     return replace(new, submission=replace(new.submission, time=old.submission.time))
 
 
-def _succeeding(old: Record, new: Record) -> Record:
+def _succeeding(old: AttemptRecord, new: AttemptRecord) -> AttemptRecord:
     """A file given by hand outranks the download that it replaces, and is the same person's."""
     if new.clock or new.submission.lms:
         return new

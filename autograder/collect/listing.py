@@ -21,7 +21,7 @@ class BadArchive(Exception):
 
 
 @dataclass(frozen=True)
-class Entry:
+class ListedFile:
     parts: tuple[str, ...]
     size: int
     open: Callable[[], IO[bytes]]
@@ -51,33 +51,33 @@ def is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
 
 
-def file_entry(path: Path, parts: tuple[str, ...]) -> Entry:
+def file_entry(path: Path, parts: tuple[str, ...]) -> ListedFile:
     parts = tuple(map(_text, parts))
     # A link could lead to the master, and reading a pipe would never end.
     if path.is_symlink() or not path.is_file():
-        return Entry(parts, 0, io.BytesIO, "is a link or a special file", path)
-    return Entry(parts, path.stat().st_size, lambda: path.open("rb"), path=path)
+        return ListedFile(parts, 0, io.BytesIO, "is a link or a special file", path)
+    return ListedFile(parts, path.stat().st_size, lambda: path.open("rb"), path=path)
 
 
-def folder_entries(folder: Path, parts: tuple[str, ...] = ()) -> Iterator[Entry]:
+def folder_entries(folder: Path, parts: tuple[str, ...] = ()) -> Iterator[ListedFile]:
     """A folder that is not entered is listed as one entry."""
     try:
         with os.scandir(folder) as listing:
             children = sorted(listing, key=lambda child: child.name)
     except OSError as error:
-        yield Entry(parts, 0, io.BytesIO, f"cannot be read ({error.strerror})", folder)
+        yield ListedFile(parts, 0, io.BytesIO, f"cannot be read ({error.strerror})", folder)
         return
     for child in children:
         path, here = folder / child.name, (*parts, _text(child.name))
         if not child.is_dir(follow_symlinks=False):
             yield file_entry(path, here)
         elif is_clutter(child.name) or len(here) >= MAX_DEPTH:
-            yield Entry(here, 0, io.BytesIO, f"is nested over {MAX_DEPTH} folders deep", path)
+            yield ListedFile(here, 0, io.BytesIO, f"is nested over {MAX_DEPTH} folders deep", path)
         else:
             yield from folder_entries(path, here)
 
 
-def zip_entries(file: IO[bytes]) -> list[Entry]:
+def zip_entries(file: IO[bytes]) -> list[ListedFile]:
     """The entries can be read for as long as `file` is open."""
     try:
         try:
@@ -93,7 +93,7 @@ def zip_entries(file: IO[bytes]) -> list[Entry]:
     return [entry for entry in entries if entry]
 
 
-def _member(archive: ZipFile, member: ZipInfo) -> Entry | None:
+def _member(archive: ZipFile, member: ZipInfo) -> ListedFile | None:
     name = _text(member.filename).replace("\\", "/")
     parts = tuple(part for part in name.split("/") if part not in ("", "."))
     if ".." in parts or re.match(r"/.|[A-Za-z]:/", name):
@@ -108,7 +108,9 @@ def _member(archive: ZipFile, member: ZipInfo) -> Entry | None:
     elif len(parts) > MAX_DEPTH:
         problem = f"is nested over {MAX_DEPTH} folders deep"
     packed = int("{}{:02}{:02}{:02}{:02}{:02}".format(*member.date_time))
-    return Entry(parts, member.file_size, partial(archive.open, member), problem, packed=packed)
+    return ListedFile(
+        parts, member.file_size, partial(archive.open, member), problem, packed=packed
+    )
 
 
 def _text(name: str) -> str:
