@@ -2,11 +2,12 @@
 
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import TypeVar
 
 from autograder.assignment.load import Assignment, load_assignment, tests_digest
 from autograder.collect import collect
@@ -22,6 +23,7 @@ from autograder.submission import Submission
 
 COMMIT_SECONDS = 0.5
 MAX_LISTED = 20
+Item = TypeVar("Item")
 
 
 def grade_class(
@@ -71,19 +73,19 @@ def _record_class(
         if (entries[student].graded_with, entries[student].files) == (rules, work[student])
     }
     stale = [everyone[student] for student in work if student not in unchanged]
-    results = _judge(course, assignment, stale, jobs, sandbox, path)
-    if not cells_are_current:
-        from autograder.record.schema import save_assignment
-
-        save_assignment(course, assignment)
     # The same work may come again with a new time or name.
     relabelled = [(s, entries[s].result) for s in unchanged if entries[s].submission != everyone[s]]
-    with Gradebook.open(course, assignment.name) as book:
-        for burst in _bursts(chain(relabelled, results)):
-            for student, result in burst:
-                entry = StoredResult(everyone[student], result, rules, work[student], tests)
-                book.save(entry, entries.get(student))
-            book.commit()
+    with _judged(course, assignment, stale, jobs, sandbox, path) as results:
+        if not cells_are_current:
+            from autograder.record.schema import save_assignment
+
+            save_assignment(course, assignment)
+        with Gradebook.open(course, assignment.name) as book:
+            for burst in _bursts(chain(relabelled, results)):
+                for student, result in burst:
+                    entry = StoredResult(everyone[student], result, rules, work[student], tests)
+                    book.save(entry, entries.get(student))
+                book.commit()
 
 
 def _saved(
@@ -116,35 +118,39 @@ def _bursts(results: Iterator[tuple[str, Result]]) -> Iterator[list[tuple[str, R
     yield burst
 
 
-def _judge(
+@contextmanager
+def _judged(
     course: Course,
     assignment: Assignment,
     submissions: list[Submission],
     jobs: int,
     sandbox: Mode,
     path: Path,
-) -> Iterator[tuple[str, Result]]:
-    """Refuses at once if the assignment is unsound; grades only as the results are asked for."""
+) -> Iterator[Iterator[tuple[str, Result]]]:
+    """Refuses at once if the assignment is unsound; grades as the results are asked for."""
     if not submissions:
-        return iter([])
-    # An unchanged class needs none of these.
-    from tqdm import tqdm
-
-    from autograder.judge.pool import Job, grade_all, make_grader
-    from autograder.judge.verify import require_sound
+        yield iter([])
+        return
+    # An unchanged class needs neither of these.
+    from autograder.judge.pool import Job, Judges
     from autograder.record.autograded import write_autograded
 
-    grader = make_grader(course, assignment, sandbox, path)
-    require_sound(grader)
-
     def results() -> Iterator[tuple[str, Result]]:
-        queue = [Job(submission.student, submission.files) for submission in submissions]
-        graded = grade_all(grader, queue, jobs, partial(write_autograded, course, assignment))
-        tqdm.monitor_interval = 0  # no thread may be running when the judges are forked
-        with closing(graded):
-            for done in tqdm(graded, "Grading", len(queue), unit=" students", disable=None):
-                if done.result.status == "grader_error":
-                    tqdm.write(f"{printable(done.name)}: {done.faults['grader']}", sys.stderr)
-                yield done.name, done.result
+        graded = judges.grade(Job(each.student, each.files) for each in submissions)
+        for done in _with_progress(graded, len(submissions)):
+            if done.result.status == "grader_error":
+                print(f"{printable(done.name)}: {done.faults['grader']}", file=sys.stderr)
+            yield done.name, done.result
 
-    return results()
+    workers, then = min(jobs, len(submissions)), partial(write_autograded, course, assignment)
+    with Judges(course, assignment, sandbox, workers, [path], then) as judges:
+        yield results()
+
+
+def _with_progress(items: Iterable[Item], count: int) -> Iterable[Item]:
+    if not sys.stderr.isatty():
+        return items
+    from tqdm import tqdm
+
+    tqdm.monitor_interval = 0  # no thread of its may be running when judges are forked
+    return tqdm(items, "Grading", count, unit=" students")

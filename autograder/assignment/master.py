@@ -41,6 +41,12 @@ class MasterCell:
     def by_student(self) -> bool:
         return self.role in ("answer", "written")
 
+    @property
+    def locked(self) -> bool:
+        """Whether nbgrader puts the master's text back before it grades."""
+        flags = self.full.nbgrader
+        return not self.by_student and bool(flags.get("locked") or flags.get("grade"))
+
     @cached_property
     def solved(self) -> str:
         """The cell as a student with full marks hands it in."""
@@ -78,7 +84,7 @@ class Master:
             for cell in self.cells
             if cell.by_student
             for statement in cell.statements
-            if statement.kind != "import"
+            if not statement.is_import
             for name in sorted(statement.binds)
         }
 
@@ -95,6 +101,11 @@ class Master:
     @cached_property
     def given_sources(self) -> frozenset[str]:
         return frozenset(statement.source for statement in self.released_statements)
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        """All of the master's code, solutions and hidden tests included."""
+        return [statement for cell in self.cells for statement in cell.statements]
 
     def key(self, cell: MasterCell) -> str:
         return self.prefix + cell.grade_id

@@ -1,166 +1,215 @@
-"""Sort a master's tests by what they are about, and find what each needs from the student."""
+"""Work out from the master alone what each test is about, and whose each of its names is."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+from autograder.assignment.inside import reads_files, reason_to_run_inside
 from autograder.assignment.master import Master, MasterCell
-from autograder.syntax.dependencies import closure, closure_with_changes
+from autograder.syntax.dependencies import closure, only_defines, read_before_set
 from autograder.syntax.statements import Statement
 
-DEFINITION = re.compile(r"@|(?:def|class)\s")
 LOOK_UP_BY_TEXT = {"eval", "exec", "globals", "locals", "vars", "dir"}
-METHOD_CALL = re.compile(r"^\s*(\w+)\.\w+\(", re.M)
+LAST_VALUES = {"_", "__"}
+METHOD_CALL = re.compile(r"^\s*(\w+)(?:\.\w+|\[.*?\])*\.\w+\(", re.M)
 
 
-@dataclass(frozen=True)
-class Test:
+@dataclass(frozen=True, eq=False)
+class PlannedTest:
+    """A test cell, and how its namespace is made."""
+
     id: str
-    label: str
+    label: str  # the sentence that the student saw in the cell
     cell: MasterCell
     position: int  # of its cell in the master
-    prelude: tuple[Statement, ...]  # what the judge must run of the cells since the last test
-    uses: frozenset[str]  # the names that come from the student
-    subject: str
-    section: int  # how many times the student's names have been set above it
-    given: frozenset[str]  # the handout's variables that the student's code may have changed
-    editable: frozenset[str]  # those of them in cells that are not locked
-    shared: frozenset[str]  # globals that both this test and the answer's functions use
-    seeded: bool  # the tests seed the global random generators
+    subject: str  # the function or variable that it is about
+    section: int  # how many of the student's statements stand above it
+    setup: tuple[Statement, ...]  # what the judge runs itself of the cells above
+    fetched: frozenset[str]  # names that come from the student's process
+    locked: frozenset[str]  # those of them that a locked cell set
+    trusted: frozenset[str]  # names that come from the judge: imports, checkers, earlier tests
+    private: frozenset[str]  # what tests have set by its end, and the solution does not see
+    shared: frozenset[str]  # globals that the solution's functions see, as the test sets them
+    returned: frozenset[str]  # those of them that the solution's functions set
+    lent: frozenset[str]  # names that it leaves for the cells below
+    independent: bool  # no earlier test can have a hand in its result
+    reads_files: bool
+    inside: str  # why it must run in the student's process; empty if it need not
+    asks: frozenset[str] | None = None  # what it asked of the solution's objects; None if unknown
 
 
 @dataclass(frozen=True)
-class Group:
+class TestGroup:
     """Tests in a row about one function or variable."""
 
     subject: str
-    tests: tuple[Test, ...]
-    final: bool  # the master does not define the subject again further down
+    tests: tuple[PlannedTest, ...]
 
     @property
-    def max_points(self) -> float:
-        return sum(test.cell.points for test in self.tests)
-
-    @property
-    def uses(self) -> frozenset[str]:
-        return frozenset().union(*(test.uses for test in self.tests))
-
-    @property
-    def given(self) -> frozenset[str]:
-        return frozenset().union(*(test.given for test in self.tests))
+    def fetched(self) -> frozenset[str]:
+        """The names that any of the tests takes from the student."""
+        return frozenset().union(*(test.fetched for test in self.tests))
 
 
-def plan_tests(master: Master) -> list[Group]:
-    groups = []
-    for (subject, _), members in groupby(_tests(master), lambda t: (t.subject, t.section)):
-        tests = tuple(members)
-        below = master.cells[tests[-1].position :]
-        again = any(subject in s.binds for c in below if c.role != "test" for s in c.statements)
-        groups.append(Group(subject, tests, final=not again))
-    return groups
+def grouped(tests: list[PlannedTest]) -> list[TestGroup]:
+    """Tests that see the student's names in one state are repaired and explained together."""
+    runs = groupby(tests, lambda test: (test.subject, test.section))
+    return [TestGroup(subject, tuple(members)) for (subject, _), members in runs]
+
+
+def is_seeded(master: Master) -> bool:
+    """Whether the tests and the student's code must draw from one random stream."""
+    return any("seed(" in statement.source for statement in master.statements)
+
+
+def plan_tests(master: Master) -> list[PlannedTest]:
+    """The master's tests, in order."""
+    walk = _Walk(master)
+    tests = []
+    for position, cell in enumerate(master.cells):
+        if cell.role == "test":
+            tests.append(walk.test(position, cell))
+        else:
+            for statement in cell.statements:
+                walk.statement(statement, cell)
+    needed = closure(walk.setup, frozenset().union(*(test.trusted for test in tests)))[0]
+    # Demonstrations are left out, which saves the judge most of a notebook's time.
+    kept = {s for at, s in enumerate(walk.setup) if at in needed or s.kind == "star_import"}
+    return [replace(test, setup=tuple(s for s in test.setup if s in kept)) for test in tests]
 
 
 @dataclass
 class _Walk:
     """What is known on reaching a cell of the master."""
 
-    theirs: dict[str, None] = field(default_factory=dict)  # names set by answers, oldest first
-    answers: list[Statement] = field(default_factory=list)
-    ours: list[Statement] = field(default_factory=list)  # through which a test may reach theirs
-    prelude: list[Statement] = field(default_factory=list)
-    variables: dict[str, MasterCell] = field(default_factory=dict)  # ours, by where last set
+    master: Master
+    above: list[Statement] = field(default_factory=list)  # all but the tests
+    setup: list[Statement] = field(default_factory=list)
+    helpers: dict[str, Statement] = field(default_factory=dict)  # the judge's imports and functions
+    theirs: set[str] = field(default_factory=lambda: set(LAST_VALUES))
+    asked: dict[str, None] = field(default_factory=dict)  # set by answers, oldest first
+    locked: set[str] = field(default_factory=set)
+    variables: set[str] = field(default_factory=set)  # the judge's own
+    own_imports: set[str] = field(default_factory=set)  # imported by a solution only
+    of_tests: set[str] = field(default_factory=set)  # last set by a test
     section: int = 0
 
+    def __post_init__(self) -> None:
+        cells = [cell for cell in self.master.cells if cell.role != "test"]
+        answers = [s for cell in cells if cell.by_student for s in cell.statements]
+        self.imported = {n for s in self.master.statements if s.is_import for n in s.binds}
+        names = {name for s in answers for name in s.reads | s.writes}
+        self.involved = closure([s for cell in cells for s in cell.statements], names)[1]
 
-def _tests(master: Master) -> list[Test]:
-    needed_by_judge = _needed_by_judge(master)
-    tests, walk = [], _Walk()
-    for position, cell in enumerate(master.cells):
-        if cell.role == "test":
-            tests.append(_test(master, position, walk))
-            walk.ours += [s for s in cell.statements if s.kind == "function"]
-            walk.prelude = []
+    def statement(self, statement: Statement, cell: MasterCell) -> None:
+        """Give its names to the judge or to the student."""
+        statement = self._with_method_calls(statement)
+        self.above.append(statement)
+        self.of_tests -= statement.binds
+        if statement.is_import or (not cell.by_student and self._judge_can_run(statement, cell)):
+            self.setup.append(statement)
+            self._give_to_judge(statement, statement.binds)
+            if statement.source not in self.master.given_sources and cell.by_student:
+                self.own_imports |= statement.binds
+            return
+        written = statement.binds if statement.is_definition else statement.writes - self.imported
+        self.theirs |= written | statement.binds
+        self.locked -= statement.binds
+        self.section += bool(cell.by_student or written & self.asked.keys())
+        if cell.locked:
+            self.locked |= statement.binds
+        for name in sorted(written) if cell.by_student else ():
+            self.asked.pop(name, None)
+            self.asked[name] = None
+
+    def test(self, position: int, cell: MasterCell) -> PlannedTest:
+        """Plan a test, and note what it leaves behind."""
+        reads = read_before_set(cell.statements)
+        if reads & LOOK_UP_BY_TEXT:
+            reads |= set(re.findall(r"\w+", cell.full.source)) & (self.theirs - LAST_VALUES)
+        helpers, reached = self._through_helpers(reads)
+        fetched = reached & self.theirs
+        used, behind = closure(self.above, fetched)
+        binds = {name for statement in cell.statements for name in statement.binds}
+        code = [*helpers, *cell.statements]
+        inside = reason_to_run_inside(code, cell.statements, self.imported, self.theirs)
+        if not fetched and reached & self.own_imports:
+            inside = inside or "it tests an import"
+        about = [name for name in self.asked if name in fetched]
+        about = about or [name for name in self.asked if name in behind]
+        test = PlannedTest(
+            self.master.key(cell),
+            _label(cell),
+            cell,
+            position,
+            subject=([name for name in about if name not in binds] or about or [""])[-1],
+            section=self.section,
+            setup=tuple(self.setup),
+            fetched=frozenset(fetched),
+            locked=frozenset(fetched & self.locked),
+            trusted=frozenset(reached - fetched),
+            private=frozenset((binds | self.of_tests) - behind - self.imported),
+            shared=frozenset(binds & behind),
+            returned=frozenset(
+                (binds | reached) & {n for at in used for n in self.above[at].alters}
+            )
+            - self.imported,
+            lent=frozenset(self._left_for_later(position, cell)),
+            independent=not (reached & self.variables or is_seeded(self.master))
+            and fetched <= self.master.functions
+            and all(only_defines(self.above[at]) for at in used),
+            reads_files=reads_files(code),
+            inside=inside,
+        )
         for statement in cell.statements:
-            if _is_theirs(cell, statement):
-                walk.answers.append(statement)
-                walk.section += 1
-                for name in sorted(_set_by(statement, master)):
-                    walk.theirs.pop(name, None)
-                    walk.theirs[name] = None
-                continue
-            walk.variables |= dict.fromkeys(_variables(statement), cell)
-            if cell.role != "test" and statement in needed_by_judge:
-                walk.prelude.append(statement)
-                walk.ours.append(statement)
-                walk.section += bool(_set_by(statement, master) & walk.theirs.keys())
-                for name in statement.binds - statement.reads:
-                    walk.theirs.pop(name, None)
-    return tests
+            self._give_to_judge(statement, statement.binds - fetched)
+        self.of_tests |= binds
+        return test
 
+    def _give_to_judge(self, statement: Statement, names: frozenset[str]) -> None:
+        self.theirs -= names
+        self.own_imports -= names
+        for name in names:
+            if statement.is_import or statement.is_definition:
+                self.helpers[name] = statement
+                self.variables.discard(name)
+            else:
+                self.helpers.pop(name, None)
+                self.variables.add(name)
 
-def _test(master: Master, position: int, walk: _Walk) -> Test:
-    cell = master.cells[position]
-    own = {name for s in cell.statements for name in s.binds}
-    reads = {name for s in cell.statements for name in s.reads}
-    if reads & LOOK_UP_BY_TEXT:
-        reads |= set(re.findall(r"\w+", cell.full.source))
-    helpers = [s for s in walk.ours if not s.binds & (own | walk.theirs.keys())]
-    reached = closure(helpers, reads)[1]
-    about = [name for name in walk.theirs if name in reached]
-    uses = (reached | {name for s in walk.prelude for name in s.reads}) & walk.theirs.keys()
-    behind = closure(walk.answers + walk.ours, uses)[1] - walk.theirs.keys()
-    handouts = {n: c for n, c in walk.variables.items() if c.role != "test" and n in reached - own}
-    editable = {name for name, origin in handouts.items() if not origin.grade_id}
-    set_here = {name for s in cell.statements for name in _variables(s)}
-    return Test(
-        master.key(cell),
-        _label(cell),
-        cell,
-        position,
-        # What the handout does to the student's variables is done in the student's process.
-        prelude=tuple(s for s in walk.prelude if not _set_by(s, master) & uses),
-        uses=frozenset(uses),
-        subject=([name for name in about if name not in own] or about or [""])[-1],
-        section=walk.section,
-        given=frozenset(handouts.keys() & (behind | editable) - uses),
-        editable=frozenset(editable),
-        shared=frozenset(behind & (walk.variables.keys() & reached | set_here)),
-        seeded=any(c.role == "test" and "seed(" in c.full.source for c in master.cells),
-    )
+    def _through_helpers(self, names: set[str]) -> tuple[list[Statement], set[str]]:
+        """The judge's functions that these names lead to, and all that those read."""
+        helpers = [s for name, s in self.helpers.items() if name not in self.theirs]
+        kept, reached = closure([replace(s, alters=frozenset()) for s in helpers], names)
+        return [helpers[at] for at in sorted(kept)], reached
 
+    def _judge_can_run(self, statement: Statement, cell: MasterCell) -> bool:
+        """The handout's checkers and expected values are best kept from the student's reach."""
+        if statement.is_definition and not re.search(r"^class\s", statement.source, re.M):
+            return True
+        helpers, reached = self._through_helpers(set(statement.reads))
+        return (
+            (cell.locked or statement.is_definition)
+            and not statement.writes & (self.involved - self.imported)
+            and not reached & self.theirs
+            and not any("random" in s.source for s in [statement, *helpers])
+        )
 
-def _variables(statement: Statement) -> frozenset[str]:
-    is_data = statement.kind in ("action", "constant") and not DEFINITION.match(statement.source)
-    return statement.binds if is_data else frozenset()
+    def _with_method_calls(self, statement: Statement) -> Statement:
+        """`items.sort()` changes `items`, though it binds nothing."""
+        if statement.kind != "action" or statement.is_definition:
+            return statement
+        called = statement.reads.intersection(METHOD_CALL.findall(statement.source))
+        return replace(statement, alters=(statement.alters | called) - self.imported)
 
-
-def _is_theirs(cell: MasterCell, statement: Statement) -> bool:
-    return cell.by_student and statement.kind not in ("import", "star_import")
-
-
-def _set_by(statement: Statement, master: Master) -> set[str]:
-    """`items.sort()` in an answer makes `items` the student's, though it binds nothing."""
-    if statement.kind != "action" or DEFINITION.match(statement.source):
-        return set(statement.binds)
-    modules = {n for c in master.cells for s in c.statements if s.kind == "import" for n in s.binds}
-    called = statement.reads.intersection(METHOD_CALL.findall(statement.source))
-    return set(statement.writes | called) - modules
-
-
-def _needed_by_judge(master: Master) -> set[Statement]:
-    """Demonstrations and visible checks are left out, which saves most of a notebook's time."""
-    cells = [cell for cell in master.cells if cell.role != "test"]
-    given = [s for cell in cells for s in cell.statements if not _is_theirs(cell, s)]
-    names: set[str] = set()
-    for cell in master.cells:
-        defined: set[str] = set()
-        for statement in cell.statements if cell.role == "test" else ():
-            # `x = x + 1` needs an earlier x, but a loop sets its variables before it reads them.
-            inner = statement.binds if "\n" in statement.source else frozenset()
-            names |= statement.reads - defined - inner
-            defined |= statement.binds
-    kept, _ = closure_with_changes(given, names)
-    return {s for p, s in enumerate(given) if p in kept or s.kind == "star_import"}
+    def _left_for_later(self, position: int, cell: MasterCell) -> set[str]:
+        """What students see it set, and what the master's own cells go on to use."""
+        visible = set(cell.released_statements)
+        hidden = {name for s in cell.statements if s not in visible for name in s.binds}
+        shown = {name for s in visible if not s.is_import for name in s.binds}
+        below = [s for c in self.master.cells[position:] if c.role != "test" for s in c.statements]
+        wanted = read_before_set(below) if hidden else set()
+        return (shown - hidden) | (hidden & wanted)
 
 
 def _label(cell: MasterCell) -> str:

@@ -13,7 +13,7 @@ from autograder.authoring.guide import load_guide
 from autograder.authoring.variants import Variant, load_mistakes
 from autograder.checks import Question, Trial, families, known
 from autograder.checks.matching import diagnose, no_warnings
-from autograder.checks.serialization import NotData, encode
+from autograder.checks.serialization import NotData, decode, encode
 from autograder.checks.student import Sink
 from autograder.checks.trial import call
 from autograder.errors import CourseError
@@ -137,6 +137,8 @@ def _same(old: Any, new: Any) -> bool:
     if isinstance(old, float) and isinstance(new, float):
         return math.isclose(old, new, rel_tol=1e-7, abs_tol=1e-10) or (old != old and new != new)
     if isinstance(old, list) and isinstance(new, list):
+        if old[:1] == ["array"] and old[:-1] == new[:-1]:
+            return _same(decode(old).tolist(), decode(new).tolist())
         return len(old) == len(new) and all(map(_same, old, new))
     if isinstance(old, dict) and isinstance(new, dict):
         return old.keys() == new.keys() and all(_same(old[key], new[key]) for key in old)

@@ -9,7 +9,7 @@ from pathlib import Path
 from autograder.assignment.handout import leaks, released_files
 from autograder.assignment.load import load_assignment
 from autograder.authoring.recording import write_checks
-from autograder.commands.verify import verify
+from autograder.commands.verify import verified
 from autograder.course import CLUTTER, PRIVATE_FILES, Course
 from autograder.errors import CourseError
 from autograder.files import files_in, write_whole
@@ -23,7 +23,7 @@ def run(course: Course, assignment: str | None, jobs: int, sandbox: Mode) -> Non
     names = [assignment] if assignment else course.assignment_names()
     for name in names:
         loaded = load_assignment(course, name)
-        verify(course, loaded, jobs, sandbox)
+        print(verified(course, loaded, jobs, sandbox))
         if loaded.recorded:
             write_checks(loaded.folder, loaded.recorded)
 

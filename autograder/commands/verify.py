@@ -1,42 +1,73 @@
 """`autograder verify`: the solution earns everything, the stubs nothing, each mistake its name."""
 
+import json
+
 from autograder.assignment.load import Assignment, load_assignment
-from autograder.authoring.variants import load_alternatives, load_mistakes
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.judge import verify as proof
-from autograder.judge.pool import make_grader
+from autograder.files import digest, write_whole
 from autograder.run.sandbox import Mode
 
 MAX_PROBLEMS = 30
 
 
 def run(course: Course, assignment: str | None, jobs: int, sandbox: Mode) -> None:
+    """Verify one assignment, or all."""
     for name in [assignment] if assignment else course.assignment_names():
-        verify(course, load_assignment(course, name), jobs, sandbox)
+        print(verified(course, load_assignment(course, name), jobs, sandbox))
 
 
-def verify(course: Course, assignment: Assignment, jobs: int, sandbox: Mode) -> None:
-    grader = make_grader(course, assignment, sandbox)
-    proof.require_sound(grader)
+def verified(course: Course, assignment: Assignment, jobs: int, sandbox: Mode) -> str:
+    """What there is to say of a sound assignment. It is worked out again only after a change."""
+    path = course.cache / f"{assignment.name}.verified"
+    key = digest(assignment.fingerprint, repr(course.settings.limits), sandbox)
+    if not (path.is_file() and (said := json.loads(path.read_bytes()).get(key))):
+        said = "\n  ".join(_verify(course, assignment, jobs, sandbox))
+        write_whole(path, json.dumps({key: said}))
+    return said
+
+
+def _verify(course: Course, assignment: Assignment, jobs: int, sandbox: Mode) -> list[str]:
+    # An unchanged assignment needs none of these.
+    from autograder.authoring.variants import load_alternatives, load_mistakes
+    from autograder.judge import verify
+    from autograder.judge.pool import Judges
+
     right = load_alternatives(assignment.folder, assignment.reference)
     wrong = load_mistakes(assignment.folder, assignment.reference)
-    handed_in = [assignment.filled({variant.function: variant.code}) for variant in right + wrong]
-    blank, *graded = proof.grade_notebooks(grader, [assignment.filled({}, False), *handed_in], jobs)
+    handed_in = [(assignment.filled({}, solved=False), "")]
+    handed_in += [(assignment.filled({v.function: v.code}), "") for v in right]
+    handed_in += [(assignment.filled({v.function: v.code}), v.function) for v in wrong]
+    with Judges(course, assignment, sandbox, jobs) as judges:
+        blank, *graded = verify.grade_notebooks(judges, handed_in)
 
-    problems = list(proof.blank_problems(blank))
+    problems, free = [], verify.free_points(blank)
+    if free and blank.result.auto_score == assignment.auto_max:
+        problems += [
+            f"an untouched handout earns points in cell {cell!r}; test an answer there"
+            for cell in free
+        ]
     for variant, done in zip(right, graded, strict=False):
-        problems += proof.right_problems(f"the alternative {variant.id!r}", done)
+        problems += verify.right_problems(f"the alternative {variant.id!r}", done)
     for variant, done in zip(wrong, graded[len(right) :], strict=True):
-        problems += proof.mistake_problems(variant, done)
+        problems += verify.mistake_problems(variant, done)
     if problems:
         heading = f"{assignment.name} is not ready ({len(problems)} to mend):"
         raise CourseError("\n  ".join([heading, *problems[:MAX_PROBLEMS]]))
 
-    full = f"{assignment.auto_max:g}"
-    print(f"{assignment.name}: the solution earns {full}/{full}, and the stubs 0.")
+    full, stubs = f"{assignment.auto_max:g}", f"{blank.result.auto_score or 0:g}"
+    said = [f"{assignment.name}: the solution earns {full}/{full}, and the stubs {stubs}."]
+    said += [f"An untouched handout earns points in cell {cell!r}." for cell in free]
     if right:
-        print(f"  Other right solutions that earn everything: {len(right)}")
+        said.append(f"Other right solutions that earn everything: {len(right)}")
     if wrong:
         kinds = len({(variant.function, variant.id) for variant in wrong})
-        print(f"  Mistakes that lose points and are named: {kinds} (wrong solutions: {len(wrong)})")
+        said.append(
+            f"Mistakes that lose points and are named: {kinds} (wrong solutions: {len(wrong)})"
+        )
+    for rehearsal in judges.rehearsals:
+        said += [
+            f"Cell {test!r} runs inside the student's process: {reason}."
+            for test, reason in rehearsal.inside.items()
+        ]
+    return said

@@ -15,8 +15,7 @@ from autograder.errors import CourseError
 from autograder.files import MB, write_whole
 from autograder.gradescope.results import results, unreadable
 from autograder.grading import grade_class
-from autograder.judge.pool import make_grader
-from autograder.judge.verify import require_sound
+from autograder.judge.pool import Judges
 from autograder.run.sandbox import Mode, landlock_problem
 
 # The metadata holds the hidden results of the student's earlier submissions.
@@ -30,8 +29,8 @@ def check(root: Path) -> None:
     """Also leaves the prepared assignment in the image, which each run then starts from."""
     course = _course(root)
     loaded = load_assignment(course, course.assignment_names()[0])
-    require_sound(make_grader(course, loaded, _sandbox(root)))
-    print(f"The solution earns {loaded.auto_max:g} of {loaded.auto_max:g} points.")
+    with Judges(course, loaded, _sandbox(root), workers=1):
+        print(f"The solution earns {loaded.auto_max:g} of {loaded.auto_max:g} points.")
 
 
 def grade(root: Path) -> None:

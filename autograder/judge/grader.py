@@ -1,124 +1,147 @@
-"""Grade whole submissions, one after another, with one warm template."""
+"""Grade whole submissions, one after another, with one warm fork server."""
 
-import os
-import sys
+import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from autograder.assignment.load import Assignment
-from autograder.assignment.master import Master
 from autograder.assignment.plan import plan_tests
 from autograder.authoring.guide import load_guide
 from autograder.course import Course
 from autograder.files import MB
-from autograder.judge.paper import Paper, Rubric
-from autograder.judge.student import Student
+from autograder.judge.budget import Budget
+from autograder.judge.desk import Desk
+from autograder.judge.grading_plan import GradingPlan
+from autograder.judge.notebook import GradedNotebook, grade_notebook
+from autograder.judge.rehearsal import Rehearsal, rehearse, solution_of
+from autograder.judge.runner import Runner
+from autograder.judge.student_process import Workspace
+from autograder.notes import Note
 from autograder.recover.alignment import CellAlignment
-from autograder.recover.choose import choose, other_assignments
-from autograder.result import Result, Written
-from autograder.run.launcher import Confinement, Launcher
-from autograder.syntax.dependencies import closure
+from autograder.recover.choose import Choice, choose, other_assignments
+from autograder.recover.code import read_code
+from autograder.recover.program import as_written
+from autograder.recover.written import written_answers
+from autograder.result import Plot, Result, Score
+from autograder.run.fork_server import Confinement, ForkServer
 
 MAX_NOTES = 30
 
 
 @dataclass
-class Verdict:
+class GradedSubmission:
+    """A result, with what is needed to show the work behind it."""
+
     result: Result
-    alignments: dict[str, CellAlignment] = field(default_factory=dict)
+    alignments: dict[str, CellAlignment] = field(default_factory=dict)  # by master
+    pictures: dict[str, bytes] = field(default_factory=dict)  # by the file names in `result.plots`
     faults: dict[str, str] = field(default_factory=dict)  # by test; for the author's eyes only
 
 
 class Grader:
+    """Made in the main process, and started in each judge."""
+
     def __init__(self, course: Course, assignment: Assignment, confinement: Confinement) -> None:
-        self.assignment, self._confinement = assignment, confinement
+        self.assignment, self.confinement = assignment, confinement
         guide, recorded = load_guide(assignment.folder), assignment.recorded
-        self._rubrics = [
-            Rubric(master, plan_tests(master), guide, recorded, course.settings)
+        self._plans = [
+            GradingPlan(master, plan_tests(master), guide, recorded, course.settings)
             for master in assignment.masters
         ]
         self._others = other_assignments(course, assignment.name)
+        self._libraries = sorted({name for plan in self._plans for name in _worth_loading(plan)})
 
     def start(self) -> None:
         """Call this in the process that will grade: it takes over the working folder."""
         folder, files = self.assignment.folder, self.assignment.public_files
-        modules = {name for master in self.assignment.masters for name in _modules(master)}
-        self.launcher = Launcher(self._confinement, folder, files, sorted(modules))
-        # Tests find the assignment's files, and what they write is out of a child's reach.
-        desk = self.launcher.home / "judge"
-        desk.mkdir(mode=0o700)
-        for name in {file.parts[0] for file in files}:
-            (desk / name).symlink_to(self.launcher.home / "public" / name)
-        os.chdir(desk)
-        sys.path.insert(0, str(desk))
-        sys.dont_write_bytecode = True
+        self.server = ForkServer(self.confinement, folder, files, self._libraries)
+        self._desk = Desk(self.server.home, files)
 
-    def grade(self, files: tuple[Path, ...]) -> Verdict:
+    def rehearse(self) -> list[Rehearsal]:
+        """One for each master."""
+        return [rehearse(plan, self._runner) for plan in self._plans]
+
+    def learn(self, rehearsals: list[Rehearsal]) -> None:
+        """No student is graded before this."""
+        if self._plans[0].innocent is None:
+            self._plans = list(map(Rehearsal.applied, rehearsals, self._plans))
+
+    def grade(self, files: tuple[Path, ...], focus: str = "") -> GradedSubmission:
+        """With a `focus`, only the tests of that answer are run."""
         choice = choose(files, self.assignment.masters, self._others, self.assignment.public_files)
-        result = Result(
-            "graded", self.assignment.auto_max, [], [], [], choice.notes, choice.concerns
-        )
-        verdict = Verdict(result, choice.alignments)
         if not choice.alignments:
-            return Verdict(replace(result, status="unreadable", concerns=_once(result.concerns)))
-        room = self._confinement.limits.file_mb * MB
-        extras = [f for f in files if f.suffix != ".ipynb" and f.stat().st_size <= room]
-        for rubric in self._rubrics:
-            blank = CellAlignment(rubric.master, [cell.released for cell in rubric.master.cells])
-            alignment = choice.alignments.get(rubric.master.name, blank)
-            student = Student(self.launcher, extras)
-            try:
-                _add(Paper(rubric, alignment, student), verdict)
-            finally:
-                student.forget()
-            _add_written(alignment, result, bool(choice.extras))
-        status = "needs_review" if result.concerns else "graded"
-        notes, concerns = _once(result.notes), _once(result.concerns)
-        verdict.result = replace(result, status=status, notes=notes, concerns=concerns)  # type: ignore[arg-type]
-        return verdict
+            reasons = _worded(choice.concerns)
+            return GradedSubmission(
+                Result("unreadable", self.assignment.auto_max, concerns=reasons)
+            )
+        graded = GradedSubmission(Result("graded", self.assignment.auto_max), choice.alignments)
+        notes, concerns = choice.notes, choice.concerns
+        for plan in self._plans:
+            blank = CellAlignment(plan.master, [cell.released for cell in plan.master.cells])
+            alignment = choice.alignments.get(plan.master.name, blank)
+            runner = self._runner(plan, alignment, self._own_files(files, choice, plan))
+            notebook = grade_notebook(alignment, runner, focus)
+            written, on_written = written_answers(alignment, bool(choice.extras))
+            _add(graded, notebook, plan)
+            graded.result.written.extend(written)
+            notes += notebook.notes + on_written
+            concerns += notebook.concerns
+        graded.result = replace(
+            graded.result,
+            status="needs_review" if concerns else "graded",
+            notes=_worded(notes),
+            concerns=_worded(concerns),
+        )
+        return graded
+
+    def _runner(
+        self, plan: GradingPlan, alignment: CellAlignment, files: dict[Path, Path] | None = None
+    ) -> Runner:
+        self._desk.clear()
+        seconds = self.confinement.limits.seconds
+        budget = Budget(seconds, seconds * sum(c.full.kind == "code" for c in plan.master.cells))
+        workspace = Workspace(
+            self.server, alignment.cells, files or {}, plan.libraries, plan.seeded, budget
+        )
+        return Runner(plan, workspace)
+
+    def _own_files(
+        self, files: tuple[Path, ...], choice: Choice, plan: GradingPlan
+    ) -> dict[Path, Path]:
+        """By where the code finds them: as they lay in the notebook's folder, or else beside it."""
+        room, folder = self.confinement.limits.file_mb * MB, choice.folders.get(plan.master.name)
+        kept = [file for file in files if file.suffix != ".ipynb" and file.stat().st_size <= room]
+        below = {f.relative_to(folder): f for f in kept if folder and f.is_relative_to(folder)}
+        elsewhere = set(kept).difference(below.values())
+        return {Path(file.name): file for file in sorted(elsewhere)} | below
 
 
-def _add(paper: Paper, verdict: Verdict) -> None:
-    verdict.result.scores.extend(paper.scores)
-    verdict.result.answers.extend(paper.answers)
-    verdict.result.notes.extend(paper.notes)
-    verdict.result.concerns.extend(paper.concerns)
-    for marked in paper.marked:
-        for test, outcome in zip(marked.group.tests, marked.best.outcomes, strict=True):
-            if outcome.fault:
-                verdict.faults[test.id] = outcome.fault
+def _add(graded: GradedSubmission, notebook: GradedNotebook, plan: GradingPlan) -> None:
+    result, master = graded.result, plan.master
+    result.answers.extend(notebook.answers)
+    for test, outcome in notebook.results.items():
+        score = Score(test.id, test.label, test.subject, outcome.points, test.cell.points)
+        result.scores.append(score)
+        if not outcome.passed:
+            graded.faults[test.id] = outcome.fault
+    for position, pictures in notebook.pictures.items():
+        cell = master.cells[position]
+        names = [name for name, asked_in in master.asked.items() if asked_in is cell]
+        subject = next((a.name for a in notebook.answers if a.name in names), "")
+        for picture in pictures:
+            file = f"plot-{hashlib.sha256(picture).hexdigest()[:12]}.png"
+            graded.pictures[file] = picture
+            result.plots.append(Plot(master.key(cell), subject, file))
 
 
-def _add_written(alignment: CellAlignment, result: Result, other_files: bool) -> None:
-    master = alignment.master
-    for position, cell in enumerate(master.cells):
-        if cell.role == "task":
-            task = Written(master.key(cell), cell.released.source, "", cell.points, blank=False)
-            result.written.append(task)
-        elif cell.role == "written":
-            found = alignment.written(position)
-            text = "\n\n".join(alignment.cells[index].source for index in found)
-            above = master.cells[position - 1].released
-            question = above.source if position and above.kind != "code" else ""
-            # An answer typed somewhere unexpected must reach a person, not score a silent zero.
-            blank = not (found or alignment.stray_prose() or other_files)
-            if not found and not blank:
-                text = "\n\n".join(
-                    alignment.cells[index].source for index in alignment.stray_prose()
-                )
-            if text and found != alignment.copies(position):
-                result.notes.append(
-                    f"The text for `{cell.grade_id}` was gathered from other cells."
-                )
-            result.written.append(Written(master.key(cell), question, text, cell.points, blank))
+def _worded(notes: Iterable[Note]) -> list[str]:
+    return list(dict.fromkeys(map(str, notes)))[:MAX_NOTES]
 
 
-def _once(sentences: list[str]) -> list[str]:
-    return list(dict.fromkeys(sentences))[:MAX_NOTES]
-
-
-def _modules(master: Master) -> set[str]:
-    """The libraries that answers are likely to import, to be loaded once in the template."""
-    statements = master.released_statements
-    used = {name for cell in master.asked.values() for s in cell.statements for name in s.reads}
-    return {module for at in closure(statements, used)[0] for module in statements[at].modules}
+def _worth_loading(plan: GradingPlan) -> set[str]:
+    """What grading the solution imports in the student's process."""
+    program = as_written(plan.tests, read_code(solution_of(plan.master)))
+    names = plan.imports if plan.plots or not program.skipped else program.imports
+    unwanted = {"checks", "__future__", *plan.guide.forbidden}
+    return {name for name in names if name.partition(".")[0] not in unwanted}

@@ -1,6 +1,8 @@
 """Judges on all cores. None outlives the process that started it."""
 
 import gc
+import json
+import logging
 import multiprocessing
 import os
 import resource
@@ -10,10 +12,11 @@ import threading
 import traceback
 import warnings
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from errno import EDQUOT, ENOSPC
 from multiprocessing.util import Finalize
 from pathlib import Path
 
@@ -22,94 +25,150 @@ import psutil
 from autograder.assignment.load import Assignment
 from autograder.course import Course, packaged_course
 from autograder.errors import CourseError
-from autograder.files import MB
-from autograder.judge.grader import Grader, Verdict
+from autograder.files import MB, digest, write_whole
+from autograder.judge.bridge import BridgeFailure
+from autograder.judge.grader import GradedSubmission, Grader
+from autograder.judge.rehearsal import Rehearsal
+from autograder.notes import note
 from autograder.result import Result
-from autograder.run.launcher import Confinement
+from autograder.run.connection import LimitHit
+from autograder.run.figures import BACKEND
+from autograder.run.fork_server import Confinement
 from autograder.run.sandbox import Mode, landlock_problem
 
+log = logging.getLogger(__name__)
 JUDGE_MEMORY_MB = 4096
 JUDGE_TESTS_WORTH = 12  # of its own processor time for one submission; then the system ends it
 
+Then = Callable[[str, GradedSubmission], None]
+# Each judge inherits these when it is forked.
 _grader: Grader
-_then: Callable[[str, Verdict], None] | None
+_then: Then | None
+_failed_to_start: OSError | None = None
 
 
 @dataclass(frozen=True)
 class Job:
+    """One submission to grade."""
+
     name: str
     files: tuple[Path, ...]
+    focus: str = ""  # the one answer whose tests are run
 
 
 @dataclass(frozen=True)
 class Done:
+    """A job's result."""
+
     name: str
     result: Result
-    faults: dict[str, str] = field(default_factory=dict)
+    faults: dict[str, str] = field(default_factory=dict)  # by test; for the author's eyes only
 
 
-def make_grader(course: Course, assignment: Assignment, mode: Mode, *secrets: Path) -> Grader:
-    if mode == "landlock" and (problem := landlock_problem()):
-        raise CourseError(
-            f"Students' code cannot be confined here: {problem}. Grade on Linux 5.13 or newer "
-            "(a virtual machine or WSL 2 will do), or pass --no-sandbox for work that you trust."
-        )
-    hidden = [course.solutions, course.grading, course.root / ".git", *secrets]
-    hidden += [packaged_course() / "solutions"]
-    return Grader(course, assignment, Confinement(mode, course.settings.limits, hidden))
+class Judges:
+    """Use it in a `with`, which refuses an assignment whose own solution fails its tests."""
 
+    def __init__(
+        self,
+        course: Course,
+        assignment: Assignment,
+        mode: Mode,
+        workers: int,
+        secrets: Iterable[Path] = (),
+        then: Then | None = None,
+    ) -> None:
+        """`then` is called with each result, in the judge's own process."""
+        global _grader, _then
+        if mode == "landlock" and (problem := landlock_problem()):
+            raise CourseError(
+                f"Students' code cannot be confined here: {problem}. Grade on Linux 5.13 or newer "
+                "(a virtual machine or WSL 2 will do), or pass --no-sandbox for work that you trust."
+            )
+        hidden = [course.solutions, course.grading, course.root / ".git", *secrets]
+        hidden += [packaged_course() / "solutions"]
+        _grader = Grader(course, assignment, Confinement(mode, course.settings.limits, hidden))
+        _then = then
+        self._assignment, self._workers = assignment, workers
+        self._others = set(multiprocessing.active_children())
+        self.rehearsals: list[Rehearsal] = []
 
-def grade_all(
-    grader: Grader,
-    jobs: Iterable[Job],
-    workers: int,
-    then: Callable[[str, Verdict], None] | None = None,
-) -> Generator[Done, None, None]:
-    """Results as they come. `then` is called with each in the judge's own process."""
-    global _grader, _then
-    _grader, _then = grader, then  # the judges inherit these when they are forked
-    waiting = deque(jobs)
-    while waiting:
-        suspects: list[Job] = []
-        yield from _until_broken(waiting, min(workers, len(waiting)), suspects)
-        # A judge died. Give each job in hand a judge of its own, to see which one does that.
-        for job in suspects:
-            guilty: list[Job] = []
-            yield from _until_broken(deque([job]), 1, guilty)
-            if guilty:
-                yield _failure(job, "the judge's process ended unexpectedly")
+    def __enter__(self) -> "Judges":
+        self._pool = _new_pool(self._workers)
+        try:
+            self.rehearsals = self._rehearsed()
+        except BaseException:
+            self.__exit__(BaseException)
+            raise
+        return self
 
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        for judge in set(multiprocessing.active_children()) - self._others if error else ():
+            judge.kill()
+        self._pool.shutdown(cancel_futures=True)
 
-def _until_broken(waiting: deque[Job], workers: int, unfinished: list[Job]) -> Iterator[Done]:
-    running: dict[Future[Done], Job] = {}
-    before = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start_judge) as pool:
+    def grade(self, jobs: Iterable[Job]) -> Iterator[Done]:
+        """Results as they come."""
+        waiting = deque(jobs)
+        while waiting:
+            suspects: list[Job] = []
+            yield from self._until_broken(waiting, suspects)
+            # A judge died. Grade each job in hand by itself, to see which one does that.
+            for job in suspects:
+                guilty: list[Job] = []
+                yield from self._until_broken(deque([job]), guilty)
+                if guilty:
+                    yield _failure(job, "the judge's process ended unexpectedly")
+
+    def _until_broken(self, waiting: deque[Job], unfinished: list[Job]) -> Iterator[Done]:
+        running: dict[Future[Done], Job] = {}
         try:
             while waiting or running:
-                while waiting and len(running) < 4 * workers:
-                    future = pool.submit(_grade, waiting[0])
+                while waiting and len(running) < 4 * self._workers:
+                    future = self._pool.submit(_grade, waiting[0], self.rehearsals)
                     running[future] = waiting.popleft()
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     yield future.result()
                     del running[future]
         except BrokenProcessPool:
             unfinished += running.values()
-        except BaseException:
-            for judge in set(multiprocessing.active_children()) - before:
-                judge.kill()
-            raise
+            self._pool.shutdown()
+            self._pool = _new_pool(self._workers)
+
+    def _rehearsed(self) -> list[Rehearsal]:
+        assignment, confinement = self._assignment, _grader.confinement
+        path = assignment.cache / f"{assignment.name}.rehearsal"
+        key = digest(assignment.fingerprint, repr(confinement.limits), confinement.mode)
+        if path.is_file() and (kept := json.loads(path.read_bytes()).get(key)):
+            return [Rehearsal(**fields) for fields in kept]
+        log.debug("running the solution of %s", assignment.name)
+        rehearsals = self._pool.submit(_rehearse).result()
+        if problems := [problem for rehearsal in rehearsals for problem in rehearsal.problems]:
+            raise CourseError("\n  ".join([f"{assignment.name} cannot be graded:", *problems]))
+        write_whole(path, json.dumps({key: list(map(asdict, rehearsals))}))
+        return rehearsals
+
+
+def _new_pool(workers: int) -> ProcessPoolExecutor:
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start_judge)
+    pool.submit(int)  # they start with the first job
+    return pool
 
 
 def _start_judge() -> None:
+    global _failed_to_start
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     gc.freeze()
-    os.environ["MPLBACKEND"] = "agg"
+    os.environ["MPLBACKEND"] = BACKEND
     warnings.simplefilter("ignore")
     sys.stdout = sys.stderr = open(os.devnull, "w")  # noqa: PTH123, SIM115
     os.dup2(sys.stdout.fileno(), 1)  # `grade --json` owns the real one
-    _grader.start()
-    Finalize(None, _grader.launcher.close, exitpriority=0)
+    try:
+        _grader.start()
+    except OSError as error:
+        _failed_to_start = error
+        return
+    Finalize(None, _grader.server.close, exitpriority=0)
     if sys.platform == "linux":
         # A small reply can stand for a huge array.
         wanted = psutil.Process().memory_info().vms + JUDGE_MEMORY_MB * MB
@@ -124,21 +183,33 @@ def _end_with_parent() -> None:
     os._exit(1)
 
 
-def _grade(job: Job) -> Done:
+def _rehearse() -> list[Rehearsal]:
+    if _failed_to_start:
+        raise _failed_to_start
+    return _grader.rehearse()
+
+
+def _grade(job: Job, rehearsals: list[Rehearsal]) -> Done:
+    if _failed_to_start:
+        raise _failed_to_start
+    log.debug("grading %r", job.name)
     # Reading a notebook that is built to be slow to parse must not hold up the class.
-    signal.setitimer(signal.ITIMER_PROF, JUDGE_TESTS_WORTH * _grader.launcher.limits.seconds)
+    signal.setitimer(signal.ITIMER_PROF, JUDGE_TESTS_WORTH * _grader.confinement.limits.seconds)
     try:
-        verdict = _grader.grade(job.files)
+        _grader.learn(rehearsals)
+        graded = _grader.grade(job.files, job.focus)
         if _then:
-            _then(job.name, verdict)
-        return Done(job.name, verdict.result, verdict.faults)
-    except Exception:
+            _then(job.name, graded)
+        return Done(job.name, graded.result, graded.faults)
+    except (Exception, LimitHit, BridgeFailure) as error:
+        if isinstance(error, OSError) and error.errno in (ENOSPC, EDQUOT):
+            raise  # every other submission would fail too
         return _failure(job, traceback.format_exc())
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 def _failure(job: Job, cause: str) -> Done:
-    concern = "The grader failed on this submission. That is no fault of the student's."
-    result = Result("grader_error", _grader.assignment.auto_max, concerns=[concern])
+    concerns = [str(note("grader-failed"))]
+    result = Result("grader_error", _grader.assignment.auto_max, concerns=concerns)
     return Done(job.name, result, {"grader": cause})

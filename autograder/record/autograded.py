@@ -2,16 +2,15 @@
 
 import json
 import re
+from base64 import b64encode
 from typing import Any
 
 from autograder.assignment.load import Assignment
 from autograder.assignment.master import Master
 from autograder.course import Course
 from autograder.files import write_whole
-from autograder.judge.grader import Verdict
+from autograder.judge.grader import GradedSubmission
 from autograder.notebook import Cell
-from autograder.recover.alignment import CellAlignment
-from autograder.result import Result
 
 # Formgrader renders markdown as it is. A word joiner keeps tags and links from forming.
 OPENS_MARKUP = re.compile(r"<(?=[A-Za-z/!?])|\](?=[(:])")
@@ -21,15 +20,19 @@ MAX_TEXT = 5_000
 
 
 def write_autograded(
-    course: Course, assignment: Assignment, student: str, verdict: Verdict
+    course: Course, assignment: Assignment, student: str, graded: GradedSubmission
 ) -> None:
+    """Write the student's notebooks, and the plots that their feedback shows."""
     folder = course.autograded(student, assignment.name)
+    for file, picture in graded.pictures.items():
+        write_whole(folder / file, picture)
     for master in assignment.masters:
-        notebook = _filled(master, verdict.alignments.get(master.name), verdict.result)
+        notebook = _filled(master, graded)
         write_whole(folder / f"{master.name}.ipynb", json.dumps(notebook))
 
 
-def _filled(master: Master, alignment: CellAlignment | None, result: Result) -> dict[str, Any]:
+def _filled(master: Master, graded: GradedSubmission) -> dict[str, Any]:
+    alignment, result = graded.alignments.get(master.name), graded.result
     written = {answer.id: answer.text for answer in result.written}
     answers = {answer.name: answer.code for answer in result.answers}
     failed = {score.id for score in result.scores if score.points < score.max_points}
@@ -47,9 +50,10 @@ def _filled(master: Master, alignment: CellAlignment | None, result: Result) -> 
         copy["source"] = written.get(master.key(cell), text) or copy["source"]
         shown.update(own)
         if cell.full.kind == "code":
-            copy["outputs"] = [
-                output for index in own for output in _outputs(alignment.cells[index])
-            ]
+            saved = [output for index in own for output in _outputs(alignment.cells[index])]
+            plots = [graded.pictures[p.file] for p in result.plots if p.cell == master.key(cell)]
+            drawn = [_picture(b64encode(plot).decode()) for plot in plots]
+            copy["outputs"] = [each for each in saved if "text" in each or not drawn] + drawn
         else:
             copy["source"] = OPENS_MARKUP.sub("\\g<0>\u2060", copy["source"])
     if alignment:
@@ -77,12 +81,14 @@ def _outputs(cell: Cell) -> list[dict[str, Any]]:
         data = data if isinstance(data, dict) else {"text/plain": output.get("text", "")}
         picture, text = _joined(data.get("image/png")), _joined(data.get("text/plain"))
         if BASE64.fullmatch(picture):
-            kept.append(
-                {"output_type": "display_data", "data": {"image/png": picture}, "metadata": {}}
-            )
+            kept.append(_picture(picture))
         elif text:
             kept.append({"output_type": "stream", "name": "stdout", "text": text[:MAX_TEXT]})
     return kept
+
+
+def _picture(base64: str) -> dict[str, Any]:
+    return {"output_type": "display_data", "data": {"image/png": base64}, "metadata": {}}
 
 
 def _joined(text: Any) -> str:

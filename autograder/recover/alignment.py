@@ -1,11 +1,13 @@
 """Match a submission's cells to the master's, and find the written answers among them."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
 from autograder.assignment.master import Master, MasterCell
 from autograder.notebook import Cell
+from autograder.notes import Note, note
 
 
 def _words(source: str) -> str:
@@ -14,6 +16,8 @@ def _words(source: str) -> str:
 
 @dataclass(frozen=True)
 class CellAlignment:
+    """A submission's cells, each traced to the master's cell that it came from."""
+
     master: Master
     cells: list[Cell]
 
@@ -38,11 +42,22 @@ class CellAlignment:
         return [_words(cell.source) in released for cell in self.cells]
 
     def origin(self, index: int) -> MasterCell | None:
+        """None for a cell that the student added."""
         position = self.origins[index]
         return None if position is None else self.master.cells[position]
 
     def copies(self, position: int) -> list[int]:
+        """The cells that came from this one of the master's."""
         return [index for index, origin in enumerate(self.origins) if origin == position]
+
+    def test_place(self, position: int) -> float:
+        """The last cell to run before this test; if it is gone, before the handout goes on."""
+        above = [at for at in range(position) if self.master.cells[at].by_student]
+        answer = min(self.copies(above[-1]), default=-1) if above else -1
+        if below := [index for index in self.copies(position) if index > answer]:
+            return below[0]
+        later = enumerate(self.origins)
+        return next((i - 1 for i, at in later if i > answer and at and at > position), math.inf)
 
     def written(self, position: int) -> list[int]:
         """The cells with the answer to a written question: its own, and new ones beside it."""
@@ -69,24 +84,25 @@ class CellAlignment:
             and not ((origin := self.origin(index)) and origin.by_student)
         ]
 
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
+        """What is amiss with the cells."""
         notes = []
         counts = Counter(origin for origin in self.origins if origin is not None)
         marked = [at for at, cell in enumerate(self.master.cells) if cell.grade_id]
         tests = [at for at in marked if self.master.cells[at].role == "test"]
         if any(count > 1 for count in counts.values()):
-            notes.append("A cell was duplicated or split; all of its parts were read.")
+            notes.append(note("copied-cell"))
         if any(at not in counts for at in tests):
-            notes.append("Some test cells were absent; the assignment's own were used.")
+            notes.append(note("no-test-cells"))
         ids = {cell.grade_id for cell in self.cells}
         lost = [cell for at in marked if (cell := self.master.cells[at]).grade_id not in ids]
         if any(cell.by_student for cell in lost) or (lost and not notes):
-            notes.append("Cells had lost their labels; the answers were found by their content.")
+            notes.append(note("no-labels"))
         order = list(counts)
         if order != sorted(order):
-            notes.append("Cells were out of order; each test ran after the code that it needs.")
+            notes.append(note("out-of-order"))
         for index, copy in enumerate(self.cells):
-            locked = (origin := self.origin(index)) and origin.grade_id and not origin.by_student
+            locked = (origin := self.origin(index)) and origin.locked
             if locked and copy.kind == "code" and not self.untouched[index]:
-                notes.append(f"Cell {index + 1} was locked but changed; its code was read too.")
+                notes.append(note("locked-changed", cell=index + 1))
         return notes

@@ -12,6 +12,7 @@ from autograder.assignment.load import load_assignment
 from autograder.assignment.master import Master
 from autograder.course import Course
 from autograder.notebook import Cell, Unreadable, read_cells
+from autograder.notes import Note, note
 from autograder.recover.alignment import CellAlignment
 from autograder.submission import RECEIPT
 
@@ -21,9 +22,12 @@ MAX_NAMED = 5
 
 @dataclass
 class Choice:
+    """The notebooks to grade, and what is to be said of the other files."""
+
     alignments: dict[str, CellAlignment] = field(default_factory=dict)  # by master
-    notes: list[str] = field(default_factory=list)
-    concerns: list[str] = field(default_factory=list)
+    folders: dict[str, Path] = field(default_factory=dict)  # where each of them lies
+    notes: list[Note] = field(default_factory=list)
+    concerns: list[Note] = field(default_factory=list)
     extras: list[str] = field(default_factory=list)  # other files, which may hold a written answer
 
 
@@ -89,26 +93,24 @@ def choose(
             master = _master_of(path.name, cells, masters, others)
             found[master.name].append((path, CellAlignment(master, cells)))
         except Unreadable as fault:
-            faults.append(f"{shown[path]} {fault}.")
+            faults.append(note("unreadable", file=shown[path], fault=fault))
     for name, candidates in found.items():
         if not candidates:
-            choice.concerns += faults or [f"No notebook for `{name}.ipynb` was handed in."]
+            choice.concerns += faults or [note("no-notebook", name=name)]
             continue
         path, alignment = max(candidates, key=lambda candidate: _precedence(*candidate))
-        choice.alignments[name] = alignment
+        choice.alignments[name], choice.folders[name] = alignment, path.parent
         choice.notes += faults
         if path.name != f"{name}.ipynb":
-            choice.notes.append(f"{shown[path]} was graded as `{name}.ipynb`.")
+            choice.notes.append(note("other-name", file=shown[path], name=name))
         if len({tuple(_work(other)) for _, other in candidates if _work(other)}) > 1:
             rest = _listed([shown[other] for other, _ in candidates if other != path])
-            choice.concerns.append(
-                f"Several notebooks were handed in; {shown[path]} was graded, and not {rest}."
-            )
+            choice.concerns.append(note("several-notebooks", file=shown[path], others=rest))
     read = {path for candidates in found.values() for path, _ in candidates}
     choice.extras = _extras(set(files) - read - set(notebooks), released)
     if choice.alignments and choice.extras:
         named = _listed([f"`{name}`" for name in choice.extras])
-        choice.notes.append(f"Also handed in, and not marked automatically: {named}.")
+        choice.notes.append(note("extra-files", files=named))
     return choice
 
 

@@ -1,141 +1,187 @@
-"""Choose the statements to run, so that some names are defined as the student meant them."""
+"""A notebook as the steps to take: its statements in order, with the tests where they stand."""
 
 import sys
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cache
-from importlib.util import find_spec
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from autograder.assignment.master import Master
+from autograder.assignment.plan import PlannedTest
+from autograder.notes import Note
 from autograder.recover.code import Code, LocatedStatement
-from autograder.syntax.dependencies import BUILTINS, bound_by, closure, closure_with_changes
+from autograder.syntax.dependencies import BUILTINS, bound_by, closure, only_defines
 from autograder.syntax.statements import Statement
 
+Step = LocatedStatement | PlannedTest
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Program:
-    steps: tuple[LocatedStatement, ...]  # to run, in order
-    core: tuple[LocatedStatement, ...]  # those that the names are made of
-    names: frozenset[str]  # every name that the core involves
-    notes: tuple[str, ...]
+    """What one process runs."""
+
+    steps: tuple[Step, ...]
+    skipped: frozenset[LocatedStatement] = frozenset()  # these can have no hand in a result
+    forgiving: bool = False  # a cell goes on past an error, and what came too early is tried again
+    with_visible_tests: bool = False  # in place of the whole tests
+    notes: tuple[Note, ...] = ()
+
+    @cached_property
+    def tests(self) -> list[PlannedTest]:
+        """In the order in which they run."""
+        return [step for step in self.steps if isinstance(step, PlannedTest)]
+
+    @cached_property
+    def imports(self) -> set[str]:
+        """What the statements that run import, by dotted name."""
+        located = [step for step in self.steps if isinstance(step, LocatedStatement)]
+        return {name for step in located if self.runs(step) for name in step.statement.imports}
+
+    @property
+    def modules(self) -> set[str]:
+        """The packages among `imports`."""
+        return {name.partition(".")[0] for name in self.imports}
+
+    def runs(self, located: LocatedStatement) -> bool:
+        """Whether this step is taken."""
+        return located not in self.skipped and (self.with_visible_tests or not located.of_test)
+
+    def unabridged(self) -> "Program":
+        """With nothing skipped."""
+        return replace(self, skipped=frozenset())
+
+    def public(self) -> "Program":
+        """As the student can run it."""
+        return replace(self, with_visible_tests=True)
+
+    def only(self, tests: Iterable[PlannedTest]) -> "Program":
+        """With these tests, and the earlier ones that could have a hand in their results."""
+        wanted, kept, needs_earlier = set(tests), list[Step](), False
+        if wanted.issuperset(self.tests):
+            return self
+        for step in reversed(self.steps):
+            if isinstance(step, PlannedTest) and step in wanted:
+                kept.append(step)
+                needs_earlier |= not step.independent
+            elif kept and (needs_earlier or isinstance(step, LocatedStatement)):
+                kept.append(step)
+        return replace(self, steps=tuple(reversed(kept)))
+
+    def before(self, test: PlannedTest) -> list[LocatedStatement]:
+        """The statements that stand before this test."""
+        steps = self.steps[: self._places[test]]
+        return [step for step in steps if isinstance(step, LocatedStatement) and not step.of_test]
+
+    def core(self, test: PlannedTest, names: Collection[str]) -> list[LocatedStatement]:
+        """The statements that these names are made of when this test runs."""
+        return core_of(self.before(test), names)
+
+    def rebound(self, test: PlannedTest) -> frozenset[str]:
+        """The locked variables of this test's that the student has swapped for others."""
+        return test.locked.intersection(name for s in self._own(test) for name in s.binds)
+
+    def shadowed(self, test: PlannedTest) -> set[str]:
+        """The test's own names, and its locked variables, that the student's code sets as well."""
+        written = {name for s in self._own(test) if not s.is_import for name in s.writes}
+        return (written & test.trusted) | self.rebound(test)
+
+    def entangled(self, test: PlannedTest) -> bool:
+        """Whether the test and the student's code share more names than the solution does."""
+        stray = {n for s in self._own(test) if s.is_definition for n in s.reads} & test.private
+        return bool(stray or self.shadowed(test))
+
+    def borrowed(self, test: PlannedTest) -> list[str]:
+        """What the test leaves behind for statements below it that use it."""
+        below = self.steps[self._places[test] :] if test.lent else ()
+        running = [s for s in below if isinstance(s, LocatedStatement) and self.runs(s)]
+        return sorted(test.lent.intersection(name for s in running for name in s.statement.reads))
+
+    @cached_property
+    def _places(self) -> dict[PlannedTest, int]:
+        return {step: at for at, step in enumerate(self.steps) if isinstance(step, PlannedTest)}
+
+    @cached_property
+    def _own_steps(self) -> list[tuple[int, Statement]]:
+        located = [(at, s) for at, s in enumerate(self.steps) if isinstance(s, LocatedStatement)]
+        return [(at, step.statement) for at, step in located if not step.given]
+
+    def _own(self, test: PlannedTest) -> list[Statement]:
+        return [statement for at, statement in self._own_steps if at < self._places[test]]
 
 
-def program_for(names: Iterable[str], code: Code, master: Master, last_cell: float) -> Program:
-    """As the notebook stands at `last_cell`, with whatever is missing there found elsewhere."""
-    names = frozenset(names)
-    pool = [placed for placed in code.running if placed.cell <= last_cell]
-    missing = _missing(pool, names)
-    # A lost import is better taken from the handout than from a later `np = 0`.
-    imported = bound_by(s for s in master.released_statements if s.kind == "import")
-    further = [s for s in _plain(code.running) if s.kind == "import" or not s.binds & imported]
-    if missing & bound_by(further):
-        pool = code.running
-    pool, notes = _with_spares(pool, names, code.dormant, master)
-    # What scratch code did with a name before its `def` matters only if the answer keeps it.
-    for only_definitions in (True, False):
-        kept = _without_replaced(pool, only_definitions)
-        if all(kept[at].statement.kind != "action" for at in closure(_plain(kept), names)[0]):
-            break
-    pool = kept
-    statements = _plain(pool)
-    core, involved = closure(statements, names)
-    unknown = involved - bound_by(statements) - BUILTINS
-    stars = {at for at, statement in enumerate(statements) if statement.kind == "star_import"}
-    for at in stars:  # what a library that is already loaded provides is no mystery
-        unknown -= set(dir(sys.modules.get(statements[at].source.split()[1])))
-    if not unknown and all(_only_defines(statements[at]) for at in core):
-        steps = core | stars
-    else:
-        steps = _everything_that_may_matter(pool, names, master) | stars
-    # The student's own import may sit behind that of a library which is not installed here.
-    backups = [p for p in _from_handout(master, involved & imported, False) if p not in pool]
-    return Program(
-        (*backups, *(pool[at] for at in sorted(steps))),
-        tuple(pool[at] for at in sorted(core | stars if unknown else core)),
-        frozenset(involved),
-        tuple(notes),
-    )
+def as_written(tests: list[PlannedTest], code: Code, whole: bool = False) -> Program:
+    """The notebook as nbgrader runs it. Unless it is to be `whole`, it ends at the last test."""
+    places = {test: code.alignment.test_place(test.position) for test in tests}
+    last = max(places.values(), default=-1)
+    program = arranged([s for s in code.running if whole or s.cell <= last], places)
+    return program.unabridged() if whole else program
 
 
-def _plain(pool: Iterable[LocatedStatement]) -> list[Statement]:
-    return [placed.statement for placed in pool]
+def arranged(pool: list[LocatedStatement], places: Mapping[PlannedTest, float]) -> Program:
+    """Each test goes after the cell that is its place."""
+
+    def place(step: Step) -> tuple[float, int, int]:
+        if isinstance(step, PlannedTest):
+            return places[step], 1, step.position
+        return step.cell, 0, step.order
+
+    pool = _all_but_checks(pool)
+    steps: list[Step] = [*pool, *places]
+    return Program(tuple(sorted(steps, key=place)), frozenset(_skippable(pool, list(places))))
 
 
-def _missing(pool: list[LocatedStatement], names: frozenset[str]) -> set[str]:
-    statements = _plain(pool)
-    return closure(statements, names)[1] - bound_by(statements) - (BUILTINS - names)
+def statements_of(pool: Iterable[LocatedStatement]) -> list[Statement]:
+    """Without their places."""
+    return [located.statement for located in pool]
 
 
-def _with_spares(
-    pool: list[LocatedStatement],
-    names: frozenset[str],
-    dormant: list[LocatedStatement],
-    master: Master,
-) -> tuple[list[LocatedStatement], list[str]]:
-    """Take names that no code cell defines from text cells, or else from the handout."""
-    notes = []
-    while missing := _missing(pool, names):
-        if found := [placed for placed in dormant if bound_by([placed.statement]) & missing]:
-            notes += [
-                f"Cell {p.cell + 1} would not have run as code; it was read as code." for p in found
-            ]
-        elif found := _from_handout(master, missing, tests=False):
-            lost = ", ".join(f"`{name}`" for name in sorted(bound_by(_plain(found)) & missing))
-            notes.append(f"The handout's definition of {lost} was missing and was put back.")
-        elif not (found := _from_handout(master, missing - names, tests=True)):
-            break
-        pool = sorted({*pool, *found}, key=lambda placed: (placed.cell, placed.order))
-    return pool, notes
+def core_of(pool: list[LocatedStatement], names: Collection[str]) -> list[LocatedStatement]:
+    """The statements that define these names, with each star import that may supply one."""
+    statements = statements_of(pool)
+    kept, involved = closure(_without_replaced(statements, names), names)
+    stars = {at: s for at, s in enumerate(statements) if s.kind == "star_import"}
+    unknown = involved - bound_by(statements) - BUILTINS if stars else set()
+    for star in stars.values():  # what a library that is already loaded provides is no mystery
+        unknown.difference_update(*(dir(sys.modules.get(module)) for module in star.imports))
+    return [pool[at] for at in sorted(kept | stars.keys() if unknown else kept)]
 
 
-def _from_handout(master: Master, missing: set[str], tests: bool) -> list[LocatedStatement]:
-    statements = [(cell, s) for cell in master.cells for s in cell.released_statements]
+def _without_replaced(statements: list[Statement], names: Collection[str]) -> list[Statement]:
+    """What a name was before its last `def` is no part of the answer, unless that keeps it."""
+    last = {name: at for at, s in enumerate(statements) if s.kind == "function" for name in s.binds}
+    live = list(statements)
+    for at, statement in enumerate(statements):
+        if statement.binds and all(last.get(name, 0) > at for name in statement.binds):
+            live[at] = replace(statement, binds=frozenset())
+    actions = [at for at in closure(live, names)[0] if live[at].kind == "action"]
+    keeps_one = any(last.get(name, 0) > at for at in actions for name in live[at].reads)
+    return statements if keeps_one else live
+
+
+def _skippable(pool: list[LocatedStatement], tests: list[PlannedTest]) -> set[LocatedStatement]:
+    """All that the tests do not need; nothing, if leaving it out could change a result."""
+    if not all(test.independent and not test.inside and not test.reads_files for test in tests):
+        return set()
+    rest = [located for located in pool if not located.of_test]
+    statements = statements_of(rest)
+    kept, involved = closure(statements, frozenset().union(*(test.fetched for test in tests)))
+    kept |= {at for at, statement in enumerate(statements) if statement.kind == "star_import"}
+    defined = {name for at in kept for name in statements[at].binds}
+    if involved - defined - BUILTINS or not all(only_defines(statements[at]) for at in kept):
+        return set()
+    # An error further up a cell would keep the definition from running.
+    last = {rest[at].cell: rest[at].order for at in sorted(kept)}
+    above = [s for s in rest if s.order < last.get(s.cell, 0)]
+    if any(located.statement.kind == "action" for located in above):
+        return set()
+    return set(pool).difference(rest[at] for at in kept)
+
+
+def _all_but_checks(pool: list[LocatedStatement]) -> list[LocatedStatement]:
+    """The handout's visible checks, and the demonstrations that wait on them, change nothing."""
+    checks = bound_by(s.statement for s in pool if s.given and "checks" in s.statement.modules)
+    own_uses = any(s.statement.reads & checks for s in pool if not s.given)
+    unused = set() if own_uses else checks
     return [
-        LocatedStatement(-1, order, statement, given=True)
-        for order, (cell, statement) in enumerate(statements)
-        if (cell.role == "test") == tests and bound_by([statement]) & missing
+        s
+        for s in pool
+        if not (s.given and (s.statement.reads & checks or s.statement.binds & unused))
     ]
-
-
-def _without_replaced(
-    pool: list[LocatedStatement], only_definitions: bool
-) -> list[LocatedStatement]:
-    """Drop stubs that were answered elsewhere, and whatever a later `def` replaces unused."""
-    answered = bound_by(_plain(pool))
-    redefined: set[str] = set()
-    kept = []
-    for placed in reversed(pool):
-        statement = placed.statement
-        if statement.binds and statement.binds <= (
-            answered if statement.kind == "stub" else redefined
-        ):
-            continue
-        kept.append(placed)
-        if statement.kind == "function":
-            redefined |= statement.binds
-        if statement.kind == "function" or (statement.binds and not only_definitions):
-            redefined -= statement.reads
-    return kept[::-1]
-
-
-def _only_defines(statement: Statement) -> bool:
-    """True if no other statement can have a hand in what this one defines."""
-    return statement.kind != "action" and all(map(_is_installed, statement.modules))
-
-
-@cache
-def _is_installed(module: str) -> bool:
-    try:
-        return find_spec(module) is not None
-    except ValueError:  # `__main__`
-        return False
-
-
-def _everything_that_may_matter(
-    pool: list[LocatedStatement], names: frozenset[str], master: Master
-) -> set[int]:
-    """All that the student wrote, and as much of the handout's code as that relies on."""
-    statements = _plain(pool)
-    own = {at for at, p in enumerate(pool) if not p.given and p.statement.kind != "import"}
-    reads = {name for at in own for name in statements[at].reads}
-    return own | closure_with_changes(statements, names | reads, fixed=master.functions)[0]

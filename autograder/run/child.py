@@ -1,174 +1,219 @@
-"""The student's process: it runs statements and answers calls. The judge trusts none of it.
+"""The student's process: it runs statements and answers requests. The judge trusts none of it.
 
-Requests are pickles, since they come from the judge. Replies are one line of JSON each.
+Each message is one line of JSON: its kind, its value as `Exchange` packs it, and its side effects.
 """
-
-import __future__
 
 import builtins
 import errno
-import io
+import importlib
 import json
+import os
 import pickle
 import random
+import signal
 import sys
-import traceback
-import types
+import threading
 import warnings
-from collections.abc import Callable, Iterator
-from typing import Any, BinaryIO
+from binascii import a2b_base64
+from collections.abc import Callable
+from dataclasses import astuple
+from functools import partial
+from typing import Any
 
-import numpy as np
+from autograder.checks.diagnosis import Raised
+from autograder.checks.values import shorten
+from autograder.run import figures
+from autograder.run.exchange import UNSENT, UNSET, Exchange
+from autograder.run.interpreter import Interpreter
+from autograder.run.operations import operate, operators_of
+from autograder.run.tampering import Watch
 
-from autograder.checks.serialization import NotData, encode, numbered
-
-STUDENT_FILE = "<student {}>"
-MAX_TEXT = 500
-RECURSION_LIMIT = 10_000  # the notebook may have raised it, in a statement that is not run
-
-
-class Printed(io.RawIOBase):
-    """Keeps the start of what is printed, and drops a flood at almost no cost."""
-
-    def __init__(self, room: int) -> None:
-        self.room = room
-        self.kept = bytearray()
-
-    def writable(self) -> bool:
-        return True
-
-    def write(self, data: Any) -> int:
-        self.kept += data[: max(self.room, 0)]
-        self.room -= len(data)
-        return len(data)
-
-    def take(self) -> str:
-        text, self.kept = self.kept.decode(errors="replace"), bytearray()
-        return text
+MAX_WARNINGS = 9
 
 
-class NoShell:
-    """Stands in for IPython: magics and shell commands do nothing."""
+class Child(Exchange):
+    """Each request is a method, which gets the reply's side effects and then its arguments."""
 
-    def __getattr__(self, name: str) -> Callable[..., None]:
-        return lambda *args, **kwargs: None
+    def __init__(self, output_bytes: int, result_bytes: int) -> None:
+        self._interpreter = Interpreter()
+        super().__init__(self._interpreter.names, first_number=1)
+        self._output_bytes, self._result_bytes = output_bytes, result_bytes
+        self._objects: dict[int, Any] = {}  # that the judge has handles to, by id
+        self._callbacks: dict[int, Callable[..., Any]] = {}
+        self._as_given: dict[str, Any] = {}
+        self._preloaded = set(sys.modules)
+        self._watch: Watch | None = None
+        self._one_callback = threading.RLock()
+        self._busy = False
+        # Bound now, so that a test which patches `json` does no harm.
+        self._loads, self._dumps = json.JSONDecoder().decode, json.JSONEncoder().encode
 
+    def connect(self, descriptor: int) -> None:
+        """Serve the judge, for good. All else is made once, before the fork."""
+        self._requests = os.fdopen(descriptor, "rb")
+        self._replies = os.fdopen(descriptor, "wb", closefd=False)
+        random.seed(0)  # a fork seeds it anew
+        signal.signal(signal.SIGINT, self._interrupt)
+        self.serve()
 
-class Interpreter:
-    def __init__(self, output_bytes: int) -> None:
-        main = sys.modules["__main__"] = types.ModuleType("__main__")
-        self.names = vars(main)
-        self.stand_ins: dict[str, Any] = {}
-        self.sources: dict[str, list[str]] = {}
-        self.printed = Printed(output_bytes)
-        self._capture_output()
-        vars(builtins).update(get_ipython=NoShell, display=lambda *args, **kwargs: None)
-        sys.setrecursionlimit(RECURSION_LIMIT)
-        seed_everything()
-
-    def _capture_output(self) -> None:
-        stream = io.TextIOWrapper(self.printed, "utf-8", "replace", write_through=True)  # type: ignore[type-var]
-        sys.stdout, real_print = stream, print
-
-        def print_unless_full(*args: Any, file: Any = None, **options: Any) -> None:
-            if self.printed.room > 0 or (file or sys.stdout) not in (stream, sys.stderr):
-                real_print(*args, file=file, **options)
-
-        builtins.print = print_unless_full  # type: ignore[assignment]
-
-    def run(self, source: str) -> None:
-        filename = STUDENT_FILE.format(len(self.sources))
-        self.sources[filename] = source.split("\n")
-        try:
-            exec(
-                compile(source, filename, "exec", __future__.annotations.compiler_flag), self.names
-            )
-        finally:
-            self.names.update(self.stand_ins)
-
-    def stand_in(self, source: str, names: list[str]) -> None:
-        """Put right helpers in place of the student's own."""
-        namespace: dict[str, Any] = {}
-        exec(source, namespace)
-        self.stand_ins = {name: namespace[name] for name in names}
-        self.names.update(self.stand_ins)
-
-    def get(self, name: str, fetched: list[str]) -> Any:
-        if name not in self.names:
-            raise NameError(f"name {name!r} is not defined")
-        value, known = self.names[name], [self.names.get(other) for other in fetched]
-        return {"function": True} if callable(value) else {"value": encode(value, numbered(known))}
-
-    def call(self, name: str, arguments: bytes, deleted: list[str], state: Any) -> Any:
-        args, kwargs, shared = pickle.loads(arguments)
-        inputs = [*args, *kwargs.values(), *shared.values()]
-        before, function = pickle.dumps(inputs), self.names[name]
-        self.names.update(shared)
-        put_away = {name: self.names.pop(name) for name in deleted if name in self.names}
-        if state:
-            random.setstate(state[0])
-            np.random.set_state(state[1])
-        reply: dict[str, Any] = {}
-        with warnings.catch_warnings(record=True, action="default") as warned:
+    def serve(self) -> tuple[str, Any]:
+        """Answer requests, until the judge sends the outcome of a callback."""
+        while True:
+            kind, packed, context = self._loads(self._requests.readline().decode())
+            if kind in ("return", "raise"):
+                return kind, self.unpack(packed)
+            effects: dict[str, Any] = {}
             try:
-                reply["value"] = encode(function(*args, **kwargs), numbered(inputs))
-            except BaseException as error:
-                reply["error"] = self.describe(error)
-        self.names.update(put_away)
-        after = [*args, *kwargs.values(), *map(self.names.get, shared)]
-        if pickle.dumps(after) != before:
-            reply["inputs"] = list(map(_encode_changed, after))
-        if state:
-            reply["random"] = encode((random.getstate(), np.random.get_state()))
-        if warned:
-            reply["warnings"] = [
-                (w.category.__name__, str(w.message)[:MAX_TEXT]) for w in warned[:9]
-            ]
-        return reply
+                box = [self.unpack(packed)]
+                kind = self._answer(kind, box, context, effects)
+                packed = self.pack(box, catch_up=not context.get("brief"))
+            except Exception as error:
+                kind, packed = "failure", []
+                effects |= self._described(error)
+            self._send(kind, packed, effects)
 
-    def loaded(self, modules: list[str]) -> list[str]:
-        return [module for module in modules if module in sys.modules]
+    def _answer(
+        self, request: str, box: list[Any], context: dict[str, Any], effects: dict[str, Any]
+    ) -> str:
+        """Puts the result, or the exception, in place of the arguments in `box`."""
+        interpreter = self._interpreter
+        if "cell" in context:
+            interpreter.begin_cell(context["cell"], self._output_bytes)
+        if listening := context.get("listening"):
+            interpreter.stdout.take(), interpreter.stderr.take()
+            interpreter.stdout.room = interpreter.stderr.room = self._result_bytes
+        try:
+            try:
+                self._busy = True
+                box.append(getattr(self, request)(effects, *box.pop()))
+            finally:
+                self._busy = False
+            kind = "return"
+        except BaseException as error:
+            effects |= self._described(error)
+            kind, box[:] = "raise", [(error, error.args, _attributes(error))]
+            error.__traceback__ = None  # its frames would keep the arguments alive
+        if listening:
+            effects["printed"] = interpreter.stdout.take(), interpreter.stderr.take()
+            interpreter.stdout.room = interpreter.stderr.room = self._output_bytes
+        return kind
 
-    def describe(self, error: BaseException) -> dict[str, Any]:
-        frames = [(f.f_code.co_filename, n) for f, n in traceback.walk_tb(error.__traceback__)]
-        lines = [self.sources[file][number - 1] for file, number in frames if file in self.sources]
+    def _send(self, kind: str, packed: list[Any], effects: dict[str, Any]) -> None:
+        if self.inexact:
+            effects["inexact"], self.inexact = True, False
+        self._replies.write(self._dumps([kind, packed, effects]).encode() + b"\n")
+        self._replies.flush()
+
+    def _interrupt(self, *_: object) -> None:
+        if self._busy:
+            raise KeyboardInterrupt
+
+    def _described(self, error: BaseException) -> dict[str, Any]:
+        causes = [error]
+        while (cause := causes[-1].__cause__ or causes[-1].__context__) and cause not in causes:
+            causes.append(cause)
+        numbers = {cause.errno for cause in causes if isinstance(cause, OSError)}
         return {
-            "kinds": [kind.__name__ for kind in type(error).__mro__],
-            "text": str(error)[:MAX_TEXT],
-            "line": lines[-1].strip()[:MAX_TEXT] if lines else "",
-            "file_too_large": getattr(error, "errno", None) == errno.EFBIG,
+            "raised": astuple(Raised.of(error, self.namespace)),
+            "limit": "memory_mb"
+            if isinstance(error, MemoryError)
+            else "file_mb" * (errno.EFBIG in numbers),
+            "refused": any(isinstance(cause, PermissionError) for cause in causes),
+            "disk_full": bool(numbers & {errno.ENOSPC, errno.EDQUOT}),
         }
 
+    def look_up(self, name: str) -> Any:
+        """`_` lives among the built-ins, so that a notebook's own `_` hides it."""
+        last_value = vars(builtins)[name] if name in ("_", "__") else UNSET
+        return self.namespace.get(name, last_value)
 
-def _encode_changed(value: Any) -> Any:
-    if isinstance(value, np.random.Generator):
-        return encode(value.bit_generator.state)
-    if isinstance(value, np.random.RandomState | random.Random):
-        return encode(value.getstate() if isinstance(value, random.Random) else value.get_state())
-    try:
-        return None if isinstance(value, Iterator) else encode(value)
-    except NotData:
-        return None
+    def encode_object(self, value: Any) -> Any:
+        """A handle: the object stays here."""
+        if type(value) is partial and value.func == self._call_back:
+            return ["callback", value.args[0]]
+        self._objects[id(value)] = value
+        if not isinstance(value, type):
+            return ["object", id(value), self.encode_object(type(value))]
+        bases = [self.encode_object(base) for base in value.__bases__ if base is not object]
+        names = str(value.__module__), value.__qualname__
+        return ["class", id(value), *names, bases, operators_of(value)]
 
+    def decode_object(self, data: list[Any]) -> Any:
+        """The judge is trusted, so it may send pickles."""
+        tag, body = data
+        if tag == "object":
+            return self._objects[body]
+        if tag == "callback":
+            return self._callbacks.setdefault(body, partial(self._call_back, body))
+        return importlib.import_module(body) if tag == "module" else pickle.loads(a2b_base64(body))
 
-def seed_everything() -> None:
-    """The same submission must always earn the same points."""
-    random.seed(0)
-    np.random.seed(0)
-    np.random.bit_generator.randbits = random.getrandbits  # type: ignore[attr-defined]
+    def _call_back(self, number: int, /, *args: Any, **kwargs: Any) -> Any:
+        with self._one_callback:
+            self._busy = False
+            self._send("callback", self.pack([(number, args, kwargs)]), {})
+            kind, value = self.serve()
+            self._busy = True
+        if kind == "raise":
+            raise value
+        return value
 
+    # The requests.
 
-def serve(requests: BinaryIO, replies: BinaryIO, output_bytes: int) -> None:
-    interpreter = Interpreter(output_bytes)
-    # Bound now, so that a notebook which happens to rebind these in `json` does no harm.
-    load, dumps = pickle.load, json.dumps
-    while True:
-        action, *details = load(requests)
+    def prepare(self, _: Any, seeded: bool, source: str, names: list[str], watch: Any) -> None:
+        """Before any of the student's code: right helpers, and the watch for tests run inside."""
+        if seeded:
+            self.link_random_streams(leading=False)
+        self._interpreter.stand_in(source, names)
+        self._watch = Watch(watch) if watch is not None else None
+
+    def run(self, effects: dict[str, Any], source: str, shown: bool, given: list[str]) -> None:
+        """One statement. If it is the handout's, what it sets is remembered under `given`."""
+        self._interpreter.shell.passed_over = False
+        self._interpreter.run(source, shown)
+        self._as_given |= {name: self.namespace[name] for name in given if name in self.namespace}
+        effects["refused"] = self._interpreter.shell.passed_over
+
+    def follow(self, _: Any, fetched: list[str], others: list[str], given: list[str]) -> Any:
+        """From now on, send changes to these globals. Returns the `given` ones as they were set."""
+        self.sent_names = {name: self.look_up(name) for name in others}
+        self.sent_names |= dict.fromkeys(fetched, UNSENT)
+        return {name: self._as_given[name] for name in given if name in self._as_given}
+
+    def operate(self, effects: dict[str, Any], *operation: Any) -> Any:
+        """Do something with an object that the judge has a handle to."""
+        with warnings.catch_warnings(record=True, action="default") as warned:
+            try:
+                return operate(*operation)
+            finally:
+                if warned:
+                    effects["warnings"] = [
+                        (self.encode_object(each.category), shorten(str(each.message)))
+                        for each in warned[:MAX_WARNINGS]
+                    ]
+
+    def test(self, _: Any, source: str, shown: bool, password: str) -> Any:
+        """A whole test cell: the password, its value as text or its error, and any tampering."""
+        assert self._watch
+        findings, text, fault = self._watch.findings(), "", ""
         try:
-            reply = dumps(
-                [getattr(interpreter, action)(*details), None, interpreter.printed.take()]
-            )
+            value = self._interpreter.run(source, shown)
+            text = "" if value is None else shorten(repr(value))
+        except (KeyboardInterrupt, MemoryError, PermissionError):
+            raise
         except BaseException as error:
-            reply = dumps([None, interpreter.describe(error), interpreter.printed.take()])
-        replies.write(reply.encode() + b"\n")
-        replies.flush()
+            fault = f"{type(error).__name__}: {Raised.of(error).text.strip()}"
+        return password, text, fault, tuple(findings + self._watch.findings())
+
+    def pictures(self, _: Any) -> tuple[bytes, ...]:
+        """The figures that the present cell has drawn."""
+        return tuple(figures.pictures())
+
+    def imported(self, _: Any, modules: list[str]) -> tuple[str, ...]:
+        """Those of these modules that the student's code has loaded."""
+        return tuple(
+            name for name in modules if name in sys.modules and name not in self._preloaded
+        )
+
+
+def _attributes(error: BaseException) -> dict[str, Any]:
+    return {name: value for name, value in vars(error).items() if not name.startswith("_")}

@@ -1,12 +1,16 @@
 """Confinement: Landlock for files, seccomp for system calls, resource limits for the rest."""
 
+import ctypes
 import errno
+import importlib.util
 import os
 import site
 import sys
 import sysconfig
+import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -15,16 +19,25 @@ from autograder.files import MB
 Mode = Literal["landlock", "user", "none"]
 MAX_OPEN_FILES = 64
 CLONE_THREAD = 0x10000
+PR_SET_SECCOMP, SECCOMP_MODE_FILTER, PR_SET_NO_NEW_PRIVS = 22, 2, 38
+FILE_LOCKS = ("F_GETLK", "F_SETLK")  # SQLite needs them
 
 SYSTEM_PATHS = [
     *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache"),
-    *("/usr/share/zoneinfo", "/etc/localtime", "/dev/urandom", "/dev/zero"),
+    *(
+        "/usr/share/zoneinfo",
+        "/usr/share/fonts",
+        "/usr/local/share/fonts",
+        "/etc/localtime",
+        "/dev/urandom",
+        "/dev/zero",
+    ),
 ]
 # Every other call is refused, so root's powers and new kernel features are out of reach too.
 ALLOWED_CALLS = """
     read readv pread64 write writev pwrite64 lseek close fstat stat lstat newfstatat statx
     statfs fstatfs access faccessat faccessat2 readlink readlinkat getdents64 getcwd chdir fsync
-    fdatasync ftruncate unlink unlinkat rename renameat renameat2 umask dup dup2 dup3 pipe pipe2
+    fdatasync ftruncate mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 umask dup dup2 dup3 pipe pipe2
     poll ppoll select pselect6 mmap munmap mremap mprotect madvise brk mbind futex
     set_robust_list rseq membarrier sched_yield sched_getaffinity getcpu rt_sigaction
     rt_sigprocmask rt_sigreturn sigaltstack restart_syscall alarm setitimer pause clock_gettime
@@ -52,15 +65,13 @@ def landlock_problem() -> str:
 
 def readable_paths(secrets: list[Path]) -> list[str]:
     """Python and its libraries, with any secret that lies among them cut out."""
-    import numpy
-
     roots: list[str | Path] = [
         *SYSTEM_PATHS,
         *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib")),
         *(Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)),
         *site.getsitepackages(),
         site.getusersitepackages(),
-        Path(numpy.__file__).parents[1],
+        Path(str(importlib.util.find_spec("numpy").origin)).parents[1],  # type: ignore[union-attr]
     ]
     real = {Path(root).resolve() for root in roots}
     hidden = [secret.resolve() for secret in secrets]
@@ -78,42 +89,72 @@ def _without(path: Path, secrets: list[Path]) -> Iterator[Path]:
 
 @dataclass
 class Sandbox:
-    """Built once in the template, and entered by each child."""
+    """Built once in the fork server, and entered by each child."""
 
     mode: Mode
     readable: list[str]
+    scratch: Path
     memory_mb: int
     file_mb: int
 
     def __post_init__(self) -> None:
-        self._calls = _call_filter() if self.mode == "landlock" else None
-        self._files = _file_rules(self.readable) if self.mode == "landlock" else None
-
-    def enter(self, scratch: Path) -> None:
-        self._limit_resources()
-        if self.mode == "user":
-            _become_nobody(scratch)
-        if self._files and self._calls:
-            self._files.add_path_rule(scratch, access=_scratch_rights()).apply()
-            self._calls.load()
-
-    def _limit_resources(self) -> None:
         import resource
 
-        import psutil
-
-        limits = {
+        if self.mode == "landlock":
+            self._files = _file_rules(self.readable, self.scratch)
+            self._calls = _compiled(_call_filter())
+        wanted = {
             resource.RLIMIT_FSIZE: self.file_mb * MB,
             resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
             resource.RLIMIT_CORE: 0,
         }
         if sys.platform == "linux":
-            in_use = psutil.Process().memory_info().vms
-            limits[resource.RLIMIT_AS] = in_use + self.memory_mb * MB
-        for kind, wanted in limits.items():
-            ceiling = resource.getrlimit(kind)[1]
-            value = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
+            pages = int(Path("/proc/self/statm").read_text().split()[0])
+            wanted[resource.RLIMIT_AS] = pages * resource.getpagesize() + self.memory_mb * MB
+        ceilings = {kind: resource.getrlimit(kind)[1] for kind in wanted}
+        self._limits = {
+            kind: value if ceilings[kind] == resource.RLIM_INFINITY else min(value, ceilings[kind])
+            for kind, value in wanted.items()
+        }
+
+    def enter(self) -> None:
+        """Confine this process for good."""
+        import resource
+
+        for kind, value in self._limits.items():
             resource.setrlimit(kind, (value, value))
+        if self.mode == "user":
+            _become_nobody(self.scratch)
+        if self.mode == "landlock":
+            import py_landlock
+
+            _prctl(PR_SET_NO_NEW_PRIVS, 1, 0)
+            py_landlock.restrict_self(self._files, None)
+            os.close(self._files)
+            _prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(self._calls))
+
+
+class _Program(ctypes.Structure):
+    _fields_ = [("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p)]
+
+
+def _compiled(calls: Any) -> _Program:
+    """libseccomp would compile the filter again in each child, which takes longer than the fork."""
+    with tempfile.TemporaryFile() as file:
+        calls.export_bpf(file)
+        file.seek(0)
+        code = file.read()
+    return _Program(len(code) // 8, code)
+
+
+def _prctl(option: int, first: int, second: int) -> None:
+    if _libc().prctl(option, *map(ctypes.c_ulong, (first, second, 0, 0))):
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+
+
+@cache
+def _libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None, use_errno=True)
 
 
 def _become_nobody(scratch: Path) -> None:
@@ -122,7 +163,8 @@ def _become_nobody(scratch: Path) -> None:
     import resource
 
     nobody = pwd.getpwnam("nobody")
-    os.chown(scratch, nobody.pw_uid, nobody.pw_gid)
+    for folder, _, _ in os.walk(scratch):
+        os.chown(folder, nobody.pw_uid, nobody.pw_gid)
     os.setgroups([])
     os.setgid(nobody.pw_gid)
     os.setuid(nobody.pw_uid)
@@ -134,22 +176,25 @@ def _become_nobody(scratch: Path) -> None:
             resource.setrlimit(resource.RLIMIT_NPROC, (1, 1))
 
 
-def _scratch_rights() -> Any:
-    """Plain files only: with no folders or links, one listing shows all the disk in use."""
+def _file_rules(readable: list[str], scratch: Path) -> Any:
+    """A Landlock rule set. What an older kernel lacks (truncation, signals), seccomp refuses."""
+    import py_landlock
     from py_landlock import AccessFs as Fs
+    from py_landlock.abi import get_supported_fs
 
-    return Fs.READ_FILE | Fs.READ_DIR | Fs.WRITE_FILE | Fs.TRUNCATE | Fs.MAKE_REG | Fs.REMOVE_FILE
-
-
-def _file_rules(readable: list[str]) -> Any:
-    from py_landlock import AccessFs, Landlock
-
-    # Not strict: what an older Landlock lacks (truncation, signals, sockets), seccomp refuses.
-    rules = Landlock(strict=False)
-    for path in readable:
-        listing = AccessFs.READ_DIR if Path(path).is_dir() else AccessFs(0)
-        rules.add_path_rule(path, access=AccessFs.READ_FILE | listing)
-    return rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
+    known = get_supported_fs(py_landlock.get_abi_version())
+    reading = Fs.READ_FILE | Fs.READ_DIR
+    files = Fs.WRITE_FILE | Fs.TRUNCATE | Fs.MAKE_REG | Fs.REMOVE_FILE
+    rights = {path: reading if Path(path).is_dir() else Fs.READ_FILE for path in readable}
+    rights[os.devnull] = Fs.READ_FILE | Fs.WRITE_FILE
+    rights[str(scratch)] = reading | files | Fs.MAKE_DIR | Fs.REMOVE_DIR | Fs.REFER
+    rules = py_landlock.create_ruleset(py_landlock.RulesetAttr(handled_access_fs=known))
+    for path, access in rights.items():
+        descriptor = os.open(path, os.O_PATH)
+        rule = py_landlock.PathBeneathAttr(allowed_access=access & known, parent_fd=descriptor)
+        py_landlock.add_rule(rules, rule)
+        os.close(descriptor)
+    return rules
 
 
 def _call_filter() -> Any:
@@ -171,7 +216,7 @@ def _call_filter() -> Any:
     calls.add_rule(ALLOW, "clone", Arg(0, MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
     calls.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
     calls.add_rule(ALLOW, "prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))  # to read, not to raise
-    for command in ("F_GETFD", "F_SETFD", "F_GETFL", "F_SETFL", "F_DUPFD_CLOEXEC"):
+    for command in ("F_GETFD", "F_SETFD", "F_GETFL", "F_SETFL", "F_DUPFD_CLOEXEC", *FILE_LOCKS):
         calls.add_rule(ALLOW, "fcntl", Arg(1, EQ, getattr(fcntl, command)))
     for request in (termios.TCGETS, termios.FIOCLEX, termios.FIONCLEX):
         calls.add_rule(ALLOW, "ioctl", Arg(1, EQ, request))

@@ -1,14 +1,18 @@
 """The Python in a cell, whatever magics, prose or typing errors surround it."""
 
+import ast
 import re
 import textwrap
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 from autograder.syntax.statements import UNPARSABLE, Statement, parse
 
 WRAPPING_MAGIC = re.compile(r"\A(?:(?:\s*#.*\n)*\s*%%(?:time|capture|prun)\b.*\n)+")
+CAPTURE = re.compile(r"\s*%%capture(?: +--\S+)* +([^\W\d]\w*)")
+SILENCED = re.compile(r"^[^#]*;\s*(?:#.*)?$")
 INVISIBLE = str.maketrans("\xa0", " ", "\u200b\ufeff")  # pasted from a web page
 PYLAB = re.compile(r"^%pylab\b.*", re.M)
 TIMED_LINE = re.compile(r"^([ \t]*(?:[\w, ]{1,200}=[ \t]*)?)%time[ \t]+", re.M)
@@ -64,7 +68,10 @@ def _without_magics(source: str) -> str:
     if file := WRITE_FILE.match(source):
         mode, text = "a" if file[1] else "w", source[file.end() :]
         return f"with open({file[2]!r}, {mode!r}) as _file:\n    _file.write({text!r})"
+    capture = CAPTURE.match(source)
     source = WRAPPING_MAGIC.sub("", source).translate(INVISIBLE)
+    if capture and (statements := as_python(source)):
+        return _captured(statements, capture[1])
     source = PYLAB.sub("from pylab import *; import numpy as np", source)
     source = RUN_FILE.sub(lambda run: f"exec(open({run[1]!r}).read())", source)
     source = textwrap.dedent(TIMED_LINE.sub(r"\1", source))
@@ -73,6 +80,22 @@ def _without_magics(source: str) -> str:
             return TransformerManager().transform_cell(source)
     except Exception:  # IPython's tokeniser fails in many ways on text that is not code
         return source
+
+
+def _captured(statements: tuple[Statement, ...], name: str) -> str:
+    block = ast.parse(f"with get_ipython().capture() as {name}: pass").body[0]
+    block.body = ast.parse(joined(statements)).body  # type: ignore[attr-defined]
+    return ast.unparse(block)
+
+
+def joined(statements: Iterable[Statement]) -> str:
+    """The statements as the source of one cell."""
+    return "\n".join(statement.source for statement in statements)
+
+
+def shows_value(source: str) -> bool:
+    """Whether Jupyter would show the value of a closing expression, which a semicolon hides."""
+    return not SILENCED.search(source.rstrip().rpartition("\n")[2])
 
 
 def _typo(source: str) -> Typo:

@@ -1,12 +1,21 @@
 """Which statements a set of names depends on."""
 
+import ast
 import builtins
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from autograder.syntax.statements import Statement
 
 BUILTINS = frozenset(dir(builtins)) | {"display", "get_ipython"}
+STATELESS_MODULES = {
+    *("__future__", "cmath", "collections", "copy", "fractions", "functools", "itertools", "math"),
+    *("numpy", "operator", "re", "statistics", "string", "typing"),
+}
+OUTSIDE_WORLD = re.compile(
+    r"random|\b(?:open|eval|exec|globals|vars|load\w*|\w*from(?:txt|file))\("
+)
 
 
 def closure(statements: Sequence[Statement], names: Iterable[str]) -> tuple[set[int], set[str]]:
@@ -27,33 +36,48 @@ def closure(statements: Sequence[Statement], names: Iterable[str]) -> tuple[set[
     return kept, needed
 
 
-def closure_with_changes(
-    statements: Sequence[Statement], names: Iterable[str], fixed: Iterable[str] = ()
-) -> tuple[set[int], set[str]]:
-    """As `closure`, with the statements that may change that data or draw from its random stream.
+def read_before_set(statements: Iterable[Statement]) -> set[str]:
+    """The names that a cell needs from the cells above it."""
+    needed: set[str] = set()
+    defined: set[str] = set()
+    for statement in statements:
+        needed |= statement.reads - defined - _set_first(statement)
+        defined |= statement.binds
+    return needed
 
-    The names in `fixed` are known not to change.
-    """
-    changers: set[int] = set()
-    while True:
-        reads = (name for position in changers for name in statements[position].reads)
-        kept, needed = closure(statements, [*names, *reads])
-        actions = [statements[p] for p in kept | changers if statements[p].kind == "action"]
-        # A function that alters a global counts as data: calling it changes something.
-        data = {name for a in actions for name in a.binds if name in needed or a.alters}
-        data.difference_update(fixed)
-        random = any("random" in statements[p].source for p in kept)
-        found = {
-            position
-            for position, statement in enumerate(statements)
-            if statement.kind == "action"
-            and (statement.reads & data or (random and "random" in statement.source))
-        }
-        if found <= changers:
-            return kept | changers, needed
-        changers |= found
+
+def _set_first(statement: Statement) -> set[str]:
+    """`x = x + 1` needs an earlier x, but a loop sets its variable before it reads it."""
+    both = set(statement.binds & statement.reads)
+    return both - _first_read(ast.parse(statement.source), set()) if both else both
+
+
+def _first_read(node: ast.AST, defined: set[str]) -> set[str]:
+    """Walks in the order of evaluation, adding to `defined` on the way."""
+    read: set[str] = set()
+    match node:
+        case ast.Name(id=name, ctx=ast.Store()) | ast.alias(asname=str(name)) | ast.alias(name):
+            defined.add(name.partition(".")[0])
+        case ast.Name(id=name) | ast.AugAssign(target=ast.Name(id=name)):
+            read = {name} - defined
+        case ast.FunctionDef(name) | ast.ClassDef(name) | ast.ExceptHandler(name=str(name)):
+            defined.add(name)
+    first = getattr(node, "value", None) or getattr(node, "iter", None)
+    for child in sorted(ast.iter_child_nodes(node), key=lambda child: child is not first):
+        read |= _first_read(child, defined)
+    return read
 
 
 def bound_by(statements: Iterable[Statement]) -> set[str]:
     """The names that these really define. A stub is a placeholder, not a definition."""
     return {name for s in statements if s.kind != "stub" for name in s.binds}
+
+
+def only_defines(statement: Statement) -> bool:
+    """True if no other statement, by running, can have a hand in what this one defines."""
+    return (
+        statement.kind != "action"
+        and not statement.stateful
+        and statement.modules <= STATELESS_MODULES
+        and not OUTSIDE_WORLD.search(statement.source)
+    )

@@ -2,31 +2,52 @@
 
 import ast
 import copy
+import re
 import symtable
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
 Kind = Literal["function", "stub", "import", "star_import", "constant", "action"]
 # The parser answers absurd nesting and stray NUL bytes with the last three.
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+DEFINITION = re.compile(r"@|(?:async|def|class)\s")
 LITERAL_PARTS = (ast.Constant, ast.UnaryOp, ast.BinOp, ast.unaryop, ast.operator)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Statement:
+    """One top-level statement. Two with the same source are equal."""
+
     source: str
-    kind: Kind  # only an "action" can do more than define its names
-    binds: frozenset[str]
-    alters: frozenset[str]  # `x[0] = 1`, `x.y = 1`, or `global x` in a function
-    reads: frozenset[str]  # inside function bodies too
-    modules: frozenset[str]  # imported anywhere inside, by top-level name
+    kind: Kind = field(compare=False)  # only an "action" can do more than define its names
+    binds: frozenset[str] = field(compare=False)
+    alters: frozenset[str] = field(compare=False)  # `x[0] = 1`, `x.y = 1`, or `global x`
+    reads: frozenset[str] = field(compare=False)  # inside function bodies too
+    imports: frozenset[str] = field(compare=False)  # anywhere inside, by dotted name
+    stateful: bool = field(compare=False)  # a function with a decorator or a mutable default
 
     @property
     def writes(self) -> frozenset[str]:
+        """The names that it sets or changes."""
         return self.binds | self.alters
+
+    @property
+    def modules(self) -> frozenset[str]:
+        """The packages that it imports from."""
+        return frozenset(name.partition(".")[0] for name in self.imports)
+
+    @property
+    def is_import(self) -> bool:
+        """With or without a star."""
+        return self.kind in ("import", "star_import")
+
+    @property
+    def is_definition(self) -> bool:
+        """Whether it is a `def` or a `class`, whatever else that does."""
+        return bool(DEFINITION.match(self.source))
 
 
 @lru_cache(maxsize=512)
@@ -46,7 +67,7 @@ def _pieces(python: str) -> Iterator[tuple[ast.stmt, str]]:
     for node in ast.parse(python).body:
         if isinstance(node, ast.Import | ast.ImportFrom):
             # One for each name, so that needing numpy does not bring in scikit-learn.
-            for alias in node.names if getattr(node, "module", "") != "__future__" else ():
+            for alias in node.names:
                 single = copy.copy(node)
                 single.names = [alias]
                 yield single, ast.unparse(single)
@@ -75,7 +96,8 @@ def _describe(node: ast.stmt, source: str) -> Statement:
         frozenset(binds),
         frozenset(alters),
         frozenset(reads),
-        frozenset(name.partition(".")[0] for name in _imported(parts)),
+        frozenset(_imported(parts)),
+        isinstance(node, ast.FunctionDef) and _holds_state(node),
     )
 
 
@@ -106,7 +128,16 @@ def _imported(parts: list[ast.AST]) -> Iterator[str]:
         if isinstance(part, ast.Import):
             yield from (alias.name for alias in part.names)
         elif isinstance(part, ast.ImportFrom) and part.module:
-            yield part.module
+            yield from (f"{part.module}.{alias.name}".removesuffix(".*") for alias in part.names)
+
+
+def _holds_state(node: ast.FunctionDef) -> bool:
+    defaults = filter(None, node.args.defaults + node.args.kw_defaults)
+    return bool(node.decorator_list) or not all(map(_is_literal, defaults))
+
+
+def _is_literal(node: ast.expr) -> bool:
+    return all(isinstance(part, LITERAL_PARTS) for part in ast.walk(node))
 
 
 def _kind(node: ast.stmt) -> Kind:
@@ -115,13 +146,12 @@ def _kind(node: ast.stmt) -> Kind:
             gives_up = isinstance(body[-1], ast.Raise) and _is_placeholder(body[-1])
             abandoned = gives_up and not any(isinstance(n, ast.Return) for n in ast.walk(node))
             return "stub" if abandoned or all(map(_is_placeholder, body)) else "function"
-        case ast.ImportFrom(names=[ast.alias(name="*")]):
-            return "star_import"
+        case ast.ImportFrom(names=[ast.alias(name="*")]) | ast.ImportFrom(module="__future__"):
+            return "star_import"  # it bears on code that does not name it
         case ast.Import() | ast.ImportFrom():
             return "import"
         case ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value):
-            literal = all(isinstance(part, LITERAL_PARTS) for part in ast.walk(value))
-            return "constant" if literal else "action"
+            return "constant" if _is_literal(value) else "action"
     return "action"
 
 

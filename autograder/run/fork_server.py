@@ -1,4 +1,4 @@
-"""The judge's handle on a template process."""
+"""The judge's end of the fork server, which starts confined children from a warm process."""
 
 import json
 import os
@@ -12,7 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.config import Limits
+from autograder.files import MB
 from autograder.run.connection import Connection
+from autograder.run.figures import BACKEND
 from autograder.run.sandbox import Mode, readable_paths
 
 ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")
@@ -22,12 +24,16 @@ PASSED_ON = ["LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"]
 
 @dataclass(frozen=True)
 class Confinement:
+    """What holds a child in, and which paths it must never read."""
+
     mode: Mode
     limits: Limits
     secrets: list[Path]
 
 
-class Launcher:
+class ForkServer:
+    """It has one child at a time."""
+
     def __init__(
         self, confinement: Confinement, folder: Path, files: list[Path], modules: list[str]
     ) -> None:
@@ -38,12 +44,16 @@ class Launcher:
             self.home.chmod(0o711)
         public = self.home / "public"
         public.mkdir()
+        try:
+            for file in files:
+                (public / file).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(folder / file, public / file)
+        except OSError:
+            shutil.rmtree(self.home)
+            raise
         self._control, theirs = socket.socketpair()
         with theirs:
-            self._template = self._start(confinement, theirs.fileno(), modules)
-        for file in files:
-            (public / file).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(folder / file, public / file)
+            self._process = self._start(confinement, theirs.fileno(), modules)
 
     def _start(
         self, confinement: Confinement, control: int, modules: list[str]
@@ -53,7 +63,10 @@ class Launcher:
             "home": str(self.home),
             "control": control,
             "modules": modules,
-            "output_bytes": self.limits.output_kb * 1024,
+            "child": {
+                "output_bytes": self.limits.output_kb * 1024,
+                "result_bytes": self.limits.result_mb * MB,
+            },
             "sandbox": {
                 "mode": confinement.mode,
                 "readable": [*readable, str(self.home / "public")],
@@ -62,8 +75,8 @@ class Launcher:
             },
         }
         search_path = [*filter(None, sys.path), str(Path(__file__).parents[2])]
-        template = subprocess.Popen(
-            [sys.executable, "-m", "autograder.run.template"],
+        server = subprocess.Popen(
+            [sys.executable, "-m", "autograder.run.server_main"],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             pass_fds=[control],
@@ -77,25 +90,29 @@ class Launcher:
                 "PYTHONUSERBASE": site.getuserbase(),
                 "PYTHONHASHSEED": "0",
                 "PYTHONUTF8": "1",
-                "MPLBACKEND": "agg",
+                "MPLBACKEND": BACKEND,
+                "JOBLIB_MULTIPROCESSING": "0",  # so `n_jobs` runs in this one process
                 "MALLOC_ARENA_MAX": "1",  # each arena reserves 64 MB of the memory limit
             },
         )
-        assert template.stdin
-        with template.stdin:
-            template.stdin.write(json.dumps(options).encode())
-        return template
+        assert server.stdin
+        with server.stdin:
+            server.stdin.write(json.dumps(options).encode())
+        return server
 
     def fresh_child(self) -> Connection:
         """End the last child, and start one that knows nothing of it."""
         ours, theirs = socket.socketpair()
         with theirs:
             socket.send_fds(self._control, [b"!"], [theirs.fileno()])
-        pid = self._control.recv(32)
-        if not pid:
-            raise RuntimeError("the process that starts student code has stopped")
-        return Connection(ours, int(pid), self.home / "scratch", self.limits)
+        match json.loads(self._control.recv(1024) or "null"):
+            case int(pid):
+                return Connection(ours, pid, self.home / "scratch", self.limits)
+            case [number, reason]:
+                raise OSError(number, reason, str(self.home))
+        raise RuntimeError("the process that starts student code has stopped")
 
     def close(self) -> None:
+        """The server ends its child, and removes its folder."""
         self._control.close()
-        self._template.wait()
+        self._process.wait()

@@ -1,0 +1,102 @@
+"""Run tests here, out of the student's reach. One passes only if it ran to its end here."""
+
+import contextlib
+import signal
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+from types import CodeType
+from typing import Any
+
+from autograder.assignment.plan import PlannedTest
+from autograder.judge.bridge import Bridge, BridgeFailure
+from autograder.judge.scoring import TestResult, finished, stopped
+from autograder.run import figures
+from autograder.run.connection import LimitHit
+from autograder.run.interpreter import split_closing_expression
+from autograder.syntax.cells import joined, shows_value
+from autograder.syntax.statements import Statement
+
+MAX_REQUESTS = 10_000  # of the solution's; more would spend a test's time on the way
+
+
+def run_statements(statements: Iterable[Statement], namespace: dict[str, Any]) -> None:
+    """The handout's imports and checkers. As in a notebook, an error does not stop the next cell."""
+    for statement in statements:
+        with contextlib.suppress(Exception, BridgeFailure):
+            exec(_compiled_statement(statement.source), namespace)
+
+
+def run_outside(
+    test: PlannedTest, bridge: Bridge, as_given: frozenset[str], lending: Iterable[str]
+) -> TestResult:
+    """The test takes `as_given` variables as the handout set them, and leaves those for `lending`."""
+    bridge.handles.allowed, bridge.handles.asked = test.asks, set()
+    body, closing = _compiled(test)
+    try:
+        with _own_time_limit(bridge):
+            bridge.follow(test.fetched, test.shared, test.returned, as_given)
+            exec(body, bridge.namespace)
+            value = eval(closing, bridge.namespace)
+            result = finished(test, "" if hasattr(type(value), "__len__") else repr(value))
+            del value
+    except (LimitHit, BridgeFailure) as stop:
+        bridge.stopped = stop
+    except BaseException as error:  # pytest's failures are not `Exception`s
+        result = TestResult(fault=_described(error))
+    if test.asks is None and bridge.requests > MAX_REQUESTS:
+        bridge.stopped = BridgeFailure(f"it makes more than {MAX_REQUESTS:,} calls")
+    if isinstance(bridge.stopped, LimitHit):
+        result = stopped(bridge.stopped.limit)
+    elif bridge.stopped:
+        result = TestResult(fault=str(bridge.stopped))
+        bridge.signs.add("indirect")
+    result = replace(result, signs=frozenset(bridge.signs)) if bridge.signs else result
+    figures.discard()
+    _tidy_up(bridge, lending)
+    return result
+
+
+def _tidy_up(bridge: Bridge, lending: Iterable[str]) -> None:
+    """Data that both sides still hold would be compared at each message."""
+    for names in [[name] for name in lending] + [[]] * bridge.has_links:
+        bridge.begin(replace(bridge.allowance, seconds=1))
+        with contextlib.suppress(BaseException):  # a later cell then lacks the name, and says so
+            bridge.unfollow(names)
+
+
+def _described(error: BaseException) -> str:
+    try:
+        return f"{type(error).__name__}: {str(error).strip()}".rstrip(": ")
+    except BaseException:  # the student's own `__str__`
+        return type(error).__name__
+
+
+@contextlib.contextmanager
+def _own_time_limit(bridge: Bridge) -> Iterator[None]:
+    """A returned value can send the test's own code into a loop."""
+
+    def stop(*_: object) -> None:
+        bridge.allowance.seconds = 0
+        bridge.stopped = LimitHit(bridge.allowance.limit)
+        raise bridge.stopped
+
+    signal.signal(signal.SIGVTALRM, stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, bridge.allowance.seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+
+
+@cache
+def _compiled(test: PlannedTest) -> tuple[CodeType, CodeType]:
+    source = joined(test.cell.statements) + "\nNone" * (not shows_value(test.cell.full.source))
+    body, closing = split_closing_expression(source)
+    # optimize=0 keeps the asserts even under `python -O`.
+    return compile(body, "<test>", "exec", optimize=0), compile(closing, "<test>", "eval")
+
+
+@cache
+def _compiled_statement(source: str) -> CodeType:
+    return compile(source, "<handout>", "exec", optimize=0)

@@ -1,0 +1,30 @@
+"""Load an assignment's libraries once for a class, and not once for each student."""
+
+import contextlib
+import importlib
+import io
+import sys
+from collections.abc import Iterable
+
+
+def preload(names: Iterable[str]) -> None:
+    """Each is a module, or something in one. What fails to load is left for the code to find."""
+    for name in names:
+        module, _, attribute = name.rpartition(".")
+        with contextlib.suppress(Exception):
+            try:
+                importlib.import_module(name)
+            except ImportError:
+                getattr(importlib.import_module(module), attribute)
+    if "matplotlib.pyplot" in sys.modules:
+        _draw_once()
+
+
+def _draw_once() -> None:
+    """The first figure loads the backend, the fonts and the image library."""
+    pyplot = sys.modules["matplotlib.pyplot"]
+    figure, axes = pyplot.subplots()
+    axes.plot([0, 1], label="line")
+    axes.legend()
+    figure.savefig(io.BytesIO(), format="png")
+    pyplot.close(figure)

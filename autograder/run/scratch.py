@@ -1,0 +1,99 @@
+"""A child's working folder: links to the handout's files, and whatever the child writes."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+WRITING = os.O_WRONLY | os.O_RDWR
+BYTES_FOR_AN_ENTRY = 4096
+
+
+class Scratch:
+    """Nothing that one child wrote may reach the next."""
+
+    def __init__(self, folder: Path, public: Path) -> None:
+        self.folder, self._public = folder, public
+        self._folders: list[str] = []
+        folder.mkdir()
+
+    @property
+    def untouched(self) -> bool:
+        """Links cannot be written to, so any change shows in the date of a folder."""
+        try:
+            return bool(self._folders) and not any(os.stat(f).st_mtime for f in self._folders)  # noqa: PTH116
+        except OSError:
+            return False
+
+    def renew(self) -> None:
+        """Call this only while no child is alive."""
+        if self.untouched:
+            return
+        empty(self.folder)
+        self._folders = []
+        for source, _, files in os.walk(self._public):
+            target = self.folder / Path(source).relative_to(self._public)
+            target.mkdir(exist_ok=True)
+            self._folders.append(str(target))
+            for name in files:
+                (target / name).symlink_to(Path(source, name))
+        for folder in self._folders:
+            os.utime(folder, (0, 0))
+
+
+def empty(folder: Path) -> None:
+    """Unlike `shutil.rmtree`, this minds neither depth nor permissions."""
+    number = 0
+    while entries := list(os.scandir(folder)):
+        for entry in entries:
+            path = Path(entry)
+            if not entry.is_dir(follow_symlinks=False):
+                path.unlink()
+                continue
+            path.chmod(0o700)
+            for inner in list(os.scandir(path)):
+                if inner.is_dir(follow_symlinks=False):
+                    Path(inner).chmod(0o700)
+                while os.path.lexists(lifted := folder / str(number)):
+                    number += 1
+                Path(inner).rename(lifted)
+            path.rmdir()
+
+
+def disk_use(folder: Path, enough: int) -> dict[int, int]:
+    """Bytes by inode, until there are `enough`. A folder that hides its contents counts as that."""
+    sizes, total, waiting = {}, 0, [str(folder)]
+    while waiting and total <= enough:
+        try:
+            for entry in os.scandir(waiting.pop()):
+                status = entry.stat(follow_symlinks=False)
+                sizes[status.st_ino] = (
+                    0 if entry.is_symlink() else max(status.st_size, BYTES_FOR_AN_ENTRY)
+                )
+                total += sizes[status.st_ino]
+                waiting += [entry.path] if entry.is_dir(follow_symlinks=False) else []
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError:
+            return {0: enough + 1}
+    return sizes
+
+
+def path_to_change(event: str, details: tuple[Any, ...]) -> Any:
+    """For an audit event, the file that is about to be written to, if any."""
+    if (event == "open" and details[2] & WRITING) or event == "sqlite3.connect":
+        return None if isinstance(details[0], int) else details[0]
+    return None
+
+
+def copy_before_writing() -> None:
+    """From now on, a link to one of the handout's files gives way to a copy when it is written."""
+
+    def hook(event: str, details: tuple[Any, ...]) -> None:
+        if (path := path_to_change(event, details)) and os.path.islink(path):  # noqa: PTH114
+            original = os.path.realpath(path)
+            os.unlink(path)  # noqa: PTH108
+            shutil.copyfile(original, path)
+
+    sys.addaudithook(hook)
