@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib.metadata import distributions
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -14,7 +13,7 @@ from autograder.errors import CourseError
 CONFIG_FILE = "course_config.py"
 NBGRADER_CONFIG = "nbgrader_config.py"
 # Files beside a master that students must never get, and backups of those or of it.
-PRIVATE_FILES = ["*mistakes*.py*", "*alternatives*.py*", "*.ipynb?*"]
+PRIVATE_FILES = ["*mistakes*.py*", "*alternatives*.py*", "*autotests*.yml*", "*.ipynb?*"]
 CLUTTER = [".ipynb_checkpoints", "__pycache__", "*.pyc", ".DS_Store", ".*.draft"]
 
 
@@ -112,6 +111,8 @@ def packaged_course() -> Path:
     checkout = Path(__file__).parents[1]
     if (checkout / CONFIG_FILE).is_file():
         return checkout
+    from importlib.metadata import distributions
+
     # A wheel keeps it under share/, away from the libraries that students' code may read.
     for package in distributions(path=[str(checkout)]):
         if "autograder" in package.entry_points.names:

@@ -1,16 +1,21 @@
 """Settings that let stock nbgrader work in a course folder, fairly and without leaks."""
 
+import glob
 import shutil
 from functools import partial
+from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from nbconvert.preprocessors import CSSHTMLHeaderPreprocessor
 from nbgrader import preprocessors
 
-from autograder.assignment.prepare import ClearAttachments
+from autograder.assignment.points import FillPoints
+from autograder.assignment.prepare import ClearAttachments, UpgradeMetadata
 from autograder.course import CLUTTER, PRIVATE_FILES, Course
 from autograder.files import files_in
+from autograder.record.schema import database_url
 
 
 class HideOutputs(preprocessors.NbGraderPreprocessor):
@@ -32,9 +37,23 @@ def _keep_only_pages(course: Course, assignment: str, student: str, **_: Any) ->
         shutil.copy(stamp, folder)
 
 
+def _take_literally(root: str) -> None:
+    """nbgrader takes the root for a pattern, and so finds nothing in `ML [2027]/`."""
+
+    def find(pattern: str) -> list[str]:
+        below = pattern.removeprefix(root)
+        return glob.glob(pattern if below == pattern else glob.escape(root) + below)
+
+    if glob.escape(root) != root:
+        for module in ("apps.api", "converters.base", "utils"):
+            vars(import_module(f"nbgrader.{module}"))["glob"] = SimpleNamespace(glob=find)
+
+
 def configure(config: Any, root: Path) -> None:
+    """Fill in nbgrader's `config` for the course at `root`. nbgrader_config.py calls this."""
     course = Course.open(root)
     course.grading.mkdir(exist_ok=True)
+    _take_literally(str(course.root))
     config.CourseDirectory.update(
         root=str(course.root),
         course_id=course.settings.course,
@@ -43,7 +62,7 @@ def configure(config: Any, root: Path) -> None:
         submitted_directory="grading/submitted",
         autograded_directory="grading/autograded",
         feedback_directory="grading/feedback",
-        db_url=f"sqlite:///{course.gradebook}",
+        db_url=database_url(course.gradebook),
         ignore=[*CLUTTER, *PRIVATE_FILES, "feedback"],
     )
     # nbgrader gives no points for a cell that writes to stderr, as a warning does.
@@ -54,6 +73,10 @@ def configure(config: Any, root: Path) -> None:
         "--HistoryManager.hist_file=:memory:",
         "--IPKernelApp.exec_lines=__import__('warnings').simplefilter('ignore')",
     ]
+    for converter in (config.GenerateAssignment, config.GenerateSolution):
+        converter.preprocessors.insert(1, UpgradeMetadata)  # once the header is in
+        converter.preprocessors.insert(2, FillPoints)
+    config.Autograde.sanitize_preprocessors.insert(0, UpgradeMetadata)
     config.GenerateAssignment.preprocessors.append(ClearAttachments)
     config.GenerateFeedback.post_convert_hook = partial(_keep_only_pages, course)
     config.GenerateFeedback.preprocessors = [

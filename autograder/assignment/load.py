@@ -1,21 +1,19 @@
 """An assignment, loaded from `solutions/` or from what an earlier run worked out."""
 
 import contextlib
-import json
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
-from fnmatch import fnmatch
+from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from autograder.assignment.master import Master
-from autograder.course import CLUTTER, NBGRADER_CONFIG, PRIVATE_FILES, Course
-from autograder.errors import CourseError
-from autograder.files import digest, files_in, write_whole
-from autograder.notebook import Unreadable, read_cells
+from autograder.assignment.shared import shared_files
+from autograder.assignment.stale import public_files
+from autograder.assignment.stale import tests_digest as tests_digest
+from autograder.course import CLUTTER, NBGRADER_CONFIG, Course
+from autograder.files import cached, digest, files_in
 from autograder.syntax.dependencies import closure
 
 PACKAGE = Path(__file__).parents[1]
@@ -23,11 +21,14 @@ PACKAGE = Path(__file__).parents[1]
 
 @dataclass(frozen=True)
 class Assignment:
+    """The masters of one folder in `solutions/`, each in the forms that `prepare` gives."""
+
     name: str
     folder: Path
     fingerprint: str  # changes with the masters, their files, and the grader itself
     notebooks: dict[str, dict[str, Any]]
     cache: Path
+    withheld: list[Path] = field(default_factory=list)  # from students, whatever their names
 
     @cached_property
     def masters(self) -> list[Master]:
@@ -39,6 +40,7 @@ class Assignment:
 
     @property
     def auto_max(self) -> float:
+        """The points that the tests can give, without those given by hand."""
         tests = [cell for master in self.masters for cell in master.cells if cell.role == "test"]
         return round(sum((test.points for test in tests), 0.0), 6)
 
@@ -61,11 +63,7 @@ class Assignment:
     @cached_property
     def public_files(self) -> list[Path]:
         """What students get beside the notebooks, relative to the folder."""
-        return [
-            path.relative_to(self.folder)
-            for path in files_in(self.folder, CLUTTER)
-            if not any(fnmatch(path.name, private) for private in [*PRIVATE_FILES, "*.ipynb"])
-        ]
+        return public_files(self.folder, self.withheld)
 
     @property
     def reference(self) -> dict[str, str]:
@@ -75,7 +73,7 @@ class Assignment:
     @cached_property
     def recorded(self) -> dict[str, Any]:
         """What the solution and each known mistake give on the public examples."""
-        return _cached(self.cache / f"{self.name}.recorded", self.fingerprint, self._record)
+        return cached(self.cache / f"{self.name}.recorded", self.fingerprint, self._record)
 
     def _record(self) -> dict[str, Any]:
         from autograder.authoring.recording import record
@@ -97,42 +95,23 @@ class Assignment:
 
 
 def fingerprint(course: Course, name: str) -> str:
-    files = files_in(course.source(name), CLUTTER) + files_in(PACKAGE, CLUTTER)
-    files += course.root.glob(NBGRADER_CONFIG)
-    return digest(sys.version, version("numpy"), *files)
-
-
-def tests_digest(course: Course, name: str) -> str:
-    """Of the cells that carry points. Quick, so that an export can tell if the grades are stale."""
-    try:
-        cells = [cell for path in course.masters(name) for cell in read_cells(path.read_bytes())]
-    except Unreadable as fault:
-        raise CourseError(f"A master in {course.source(name)} {fault}.") from None
-    scored = [(c, c.nbgrader["points"]) for c in cells if "points" in c.nbgrader]
-    return digest(
-        *(f"{c.grade_id} {n} {'' if c.nbgrader.get('solution') else c.source}" for c, n in scored)
-    )
+    """A digest of all that loading an assignment reads, and of the grader that reads it."""
+    outside = [*course.root.glob(NBGRADER_CONFIG), *shared_files(course, name).paths]
+    folders = (digest(*files_in(folder, CLUTTER)) for folder in (course.source(name), PACKAGE))
+    return digest(sys.version, version("numpy"), *folders, *map(digest, outside))
 
 
 def load_assignment(course: Course, name: str) -> Assignment:
+    """From the cache if it can: importing nbgrader takes longer than grading fifty students."""
+    # jsonschema would spend most of a second building this optional parser of web addresses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     current = fingerprint(course, name)
 
     def notebooks() -> dict[str, Any]:
-        # jsonschema would spend most of a second building this optional parser of web addresses.
-        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
         from autograder.assignment.prepare import prepare
 
         return {path.stem: prepare(course, path) for path in course.masters(name)}
 
-    prepared = _cached(course.cache / f"{name}.json", current, notebooks)
-    return Assignment(name, course.source(name), current, prepared, course.cache)
-
-
-def _cached(path: Path, fingerprint: str, work_out: Callable[[], dict[str, Any]]) -> dict[str, Any]:
-    """Importing nbgrader alone takes longer than grading fifty students."""
-    kept = json.loads(path.read_bytes()) if path.is_file() else {}
-    if kept.get("fingerprint") != fingerprint:
-        text = json.dumps({"fingerprint": fingerprint, "value": work_out()})
-        write_whole(path, text)
-        kept = json.loads(text)
-    return kept["value"]
+    prepared = cached(course.cache / f"{name}.json", current, notebooks)
+    withheld = shared_files(course, name).paths
+    return Assignment(name, course.source(name), current, prepared, course.cache, withheld)

@@ -10,7 +10,9 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from packaging.requirements import Requirement
 
+from autograder.assignment.shared import shared_files
 from autograder.course import CLUTTER, CONFIG_FILE, NBGRADER_CONFIG, Course
+from autograder.errors import CourseError
 from autograder.files import files_in
 
 HERE = Path(__file__).parent
@@ -18,8 +20,13 @@ SCRIPTS = ["setup.sh", "run_autograder"]
 
 
 def bundle(course: Course, assignment: str) -> bytes:
+    """The zip's content. It holds the solutions."""
     package = HERE.parent
     own = [*files_in(course.source(assignment), CLUTTER), *course.root.glob(NBGRADER_CONFIG)]
+    for path in shared_files(course, assignment).paths:
+        if ".." in path.parts or not path.is_relative_to(course.root):
+            raise CourseError(f"Gradescope needs {path}. Move it into the course folder.")
+        own.append(path)
     paths = {name: HERE / name for name in SCRIPTS}
     paths |= {
         f"lib/{p.relative_to(package.parent).as_posix()}": p for p in files_in(package, CLUTTER)

@@ -8,17 +8,27 @@ from alembic.script import ScriptDirectory
 from nbformat import from_dict
 from nbgrader import api, dbutil, utils
 from sqlalchemy import create_engine, text
+from sqlalchemy.engine import URL, make_url
 
 from autograder.assignment.load import Assignment
 from autograder.course import Course
 from autograder.errors import CourseError
 
 
+def database_url(path: Path) -> str:
+    """SQLAlchemy's address for a file, whose path may hold `%` or `?`."""
+    plain = f"sqlite:///{path}"
+    if make_url(plain).database == str(path):
+        return plain  # the only form that `nbgrader db upgrade` can back up
+    # SQLAlchemy 2.0 has no way to escape a `?`, but SQLite's own URIs do.
+    return URL.create("sqlite", database=path.as_uri(), query={"uri": "true"}).render_as_string()
+
+
 def save_assignment(course: Course, assignment: Assignment) -> None:
     """Unlike `nbgrader generate_assignment`, this may add and remove cells after grading."""
     if not course.gradebook.exists():
         _create(course.gradebook)
-    with api.Gradebook(f"sqlite:///{course.gradebook}", course.settings.course) as book:
+    with api.Gradebook(database_url(course.gradebook), course.settings.course) as book:
         saved = book.update_or_create_assignment(assignment.name)
         for notebook in saved.notebooks:
             forms = assignment.notebooks.get(notebook.name)
@@ -36,7 +46,7 @@ def _create(path: Path) -> None:
     """As nbgrader would, but without the two seconds that it spends running `alembic`."""
     draft = path.with_suffix(".draft")
     draft.unlink(missing_ok=True)
-    engine = create_engine(f"sqlite:///{draft}")
+    engine = create_engine(database_url(draft))
     with engine.begin() as database:
         database.execute(text("PRAGMA journal_mode = OFF"))
         api.Base.metadata.create_all(database)

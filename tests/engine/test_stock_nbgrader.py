@@ -4,6 +4,13 @@ import csv
 import html
 import json
 import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from classroom import (
@@ -12,14 +19,17 @@ from classroom import (
     RIGHT,
     ROOT,
     configure,
+    grade,
     hand_in,
     handout,
+    has_full_marks,
     make_course,
     run,
     solved,
     starting_with,
 )
 from nbgrader.api import Gradebook
+from plain_course import write_words
 
 from autograder.assignment.load import load_assignment
 from autograder.authoring.variants import load_mistakes
@@ -130,3 +140,46 @@ def test_validate_tells_right_from_untouched(stock):
 
     assert "Success" in verdict("right")
     assert "VALIDATION FAILED" in verdict("untouched")
+
+
+def is_listening(port):
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
+
+
+@pytest.mark.parametrize("name", ["My%20Course", "Why lasso?", "ML [2027] #1 {a} *é'&;"])
+def test_a_course_folder_may_have_any_name(tmp_path, name):
+    root = tmp_path / name
+    write_words(root)
+    (root / "solutions/words/old-mistakes.py").touch()
+    (root / "course_config.py").touch()
+    shutil.copy(ROOT / "nbgrader_config.py", root)
+    master = (root / "solutions/words/problem1.ipynb").read_bytes()
+    assert has_full_marks(grade(root, {"a": master}, assignment="words")["a"])
+    run(root, "nbgrader", "generate_assignment", "words", "--force")
+    assert not (root / "notebooks/words/old-mistakes.py").exists()
+    run(root, "nbgrader", "autograde", "words", "--force")
+    run(root, "nbgrader", "export")
+    assert ",7.0,8.0" in (root / "grades.csv").read_text()
+
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [sys.executable, "-m", "autograder", "mark", "--no-browser", f"--port={port}"]
+    with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = next(line for line in server.stdout if "http" in line).split()[-1]
+            base, _, token = address.partition("/gradebook")
+            while server.poll() is None and not is_listening(urlsplit(address).port):
+                time.sleep(0.05)
+
+            def get(page):
+                with build_opener(ProxyHandler({})).open(base + page + token) as reply:
+                    return reply.read().decode()
+
+            assert [found["name"] for found in json.loads(get("/api/assignments"))] == ["words"]
+            (notebook,) = json.loads(get("/api/submitted_notebooks/words/problem1"))
+            assert "Counting words" in get(f"/submissions/{notebook['id']}/")
+        finally:
+            server.kill()
+    assert list(tmp_path.iterdir()) == [root]
+    assert [path.name for path in root.rglob("*.db")] == ["gradebook.db"]

@@ -1,0 +1,61 @@
+"""Find a marker that nbgrader passes over, so that students would see what it was to hide."""
+
+import re
+from difflib import SequenceMatcher
+from itertools import takewhile
+from typing import Any
+
+from nbgrader import preprocessors as steps
+
+# Each is a whole line, without its spaces and signs: a sentence that starts alike is no marker.
+SPELLINGS = ["solutions?", "hidden(?:tests?|testcases?)?", "mark(?:ing)?scheme"]
+LIKENESS = 0.9  # one or two letters may be wrong
+DECORATED = re.compile(r"\W*(?:#|==)")
+
+
+class CheckMarkers(steps.NbGraderPreprocessor):
+    """Runs last, when the markers that nbgrader knows are gone."""
+
+    def preprocess(self, notebook: Any, resources: Any) -> tuple[Any, Any]:
+        solutions = steps.ClearSolutions(config=self.config)
+        self._stubs = "\n".join([solutions.text_stub, *solutions.code_stub.values()]).split("\n")
+        self._markers = [
+            solutions.begin_solution_delimeter,
+            steps.ClearHiddenTests(config=self.config).begin_test_delimeter,
+            steps.ClearMarkScheme(config=self.config).begin_mark_scheme_delimeter,
+        ]
+        return super().preprocess(notebook, resources)
+
+    def preprocess_cell(self, cell: Any, resources: Any, index: int) -> tuple[Any, Any]:
+        lines = [line.strip() for line in cell.source.split("\n")]
+        for at, line in enumerate(lines):
+            meant = DECORATED.match(line) and self._meant(line)
+            if meant and self._shows_something(cell, line, lines[at + 1 :]):
+                raise ValueError(
+                    f"nbgrader does not know the marker {line!r}, so students would see what it "
+                    f"marks; the marker is spelt {meant!r}"
+                )
+        return cell, resources
+
+    def _meant(self, line: str) -> str:
+        letters = re.sub("^start", "begin", _letters(line))
+        for spelling, marker in zip(SPELLINGS, self._markers, strict=True):
+            alike = SequenceMatcher(None, letters[:100], _letters(marker)).ratio() >= LIKENESS
+            if alike or re.fullmatch(f"begin{spelling}", letters):
+                return marker
+        return ""
+
+    def _shows_something(self, cell: Any, marker: str, below: list[str]) -> bool:
+        inside = list(takewhile(lambda line: not _is_end(line), below))
+        if cell.cell_type != "code" and inside == below and not marker.isupper():
+            return False  # a heading
+        shown = [line for line in inside if line and line not in self._stubs]
+        return any(cell.cell_type != "code" or not line.startswith("#") for line in shown)
+
+
+def _is_end(line: str) -> bool:
+    return bool(DECORATED.match(line) and re.match("end(?:$|sol|hid|mark)", _letters(line)))
+
+
+def _letters(line: str) -> str:
+    return re.sub(r"[\W_]", "", line).lower()
