@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from autograder.assignment.load import tests_digest
+from autograder.assignment.stale import format_1_tests_digest, tests_digest
 from autograder.course import CLUTTER, Course
 from autograder.errors import CourseError
 from autograder.files import digest, files_in, write_whole
@@ -28,7 +28,8 @@ def publish(
     design = digest(*files_in(Path(feedback.__file__).parent, CLUTTER))
     pages = {s.student: digest(design, repr(s)) for s in grades}
     if any(pages.get(student) != page for student, page in last["pages"].items()):
-        memory.unlink()  # a kill from here on must not leave it vouching for rewritten pages
+        # A kill from here on must not leave it vouching for rewritten pages.
+        write_whole(memory, json.dumps({"pages": {}, "loose": loose_ends}))
     for grade in grades:
         path = course.feedback(grade.student, assignment)
         if last["pages"].get(grade.student) != pages[grade.student] or not path.is_file():
@@ -45,6 +46,7 @@ def _grades(course: Course, assignment: str) -> list[StudentGrade]:
     if not course.gradebook.is_file():
         raise nothing
     with Gradebook.open(course, assignment) as book:
+        book.restamp(format_1_tests_digest(course, assignment), tests)
         if not (entries := book.entries()):
             raise nothing
         marks = book.marks(entries)

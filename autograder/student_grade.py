@@ -6,6 +6,12 @@ from autograder.late import Lateness
 from autograder.result import Result, Status
 from autograder.submission import Submission
 
+PASSED_OVER = (
+    "A later attempt held no readable notebook for this assignment, "
+    "so the last one that did was graded."
+)
+STALE = "The tests, given code or data have changed since this was graded; grade it again."
+
 
 @dataclass(frozen=True)
 class Mark:
@@ -24,7 +30,7 @@ class StudentGrade:
     result: Result
     marks: dict[str, Mark]  # by the ids of `result.scores` and `result.written`, and answer cells
     lateness: Lateness
-    stale: bool = False  # the tests or their points have changed since
+    stale: bool = False  # the points, tests, given code or data have changed since
 
     @property
     def student(self) -> str:
@@ -44,7 +50,7 @@ class StudentGrade:
             for cell, mark in self.marks.items()
             if mark.by_hand and (mark.points or 0) > mark.max_points
         ]
-        stale = ["The tests have changed since this was graded; grade it again."] * self.stale
+        stale = [STALE] * self.stale
         return stale + self.result.concerns + late + outdated + too_high
 
     @property
@@ -55,7 +61,8 @@ class StudentGrade:
     @property
     def notes(self) -> list[str]:
         late = [self.lateness.note] if self.lateness.note and not self.lateness.unsure else []
-        return [*self.submission.notes, *self.result.notes, *late]
+        passed_over = [PASSED_OVER] * self.submission.passed_over
+        return [*self.submission.notes, *passed_over, *self.result.notes, *late]
 
     @property
     def unmarked(self) -> list[str]:

@@ -1,10 +1,11 @@
 """What `collect` hands to the rest of the pipeline."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
-PASSED_OVER = (
+# Release 0.1.0 stored this note in place of `passed_over`, so it must never change.
+FORMAT_1_PASSED_OVER = (
     "A later attempt held no readable notebook for this assignment, "
     "so the last one that did was graded."
 )
@@ -25,10 +26,20 @@ class Submission:
     lms_label: str = ""  # how the download named this student's work
     last_upload: bool = True  # if not, the time that the LMS shows is that of other files
     notes: tuple[str, ...] = ()  # for the student and the instructor
+    passed_over: bool = False  # later files came, with no notebook; they may hold an answer
+
+    def migrated(self) -> "Submission":
+        """A stored submission, as this release would have stored it."""
+        if FORMAT_1_PASSED_OVER not in self.notes:
+            return self
+        notes = tuple(note for note in self.notes if note != FORMAT_1_PASSED_OVER)
+        return replace(self, notes=notes, passed_over=True)
 
 
 @dataclass
 class Collection:
+    """All that one download held."""
+
     submissions: list[Submission]
     set_aside: list[tuple[str, str]] = field(default_factory=list)  # file, and the reason
     warnings: list[str] = field(default_factory=list)  # sentences for the instructor

@@ -14,7 +14,7 @@ from autograder.collect.listing import folder_entries, is_zip
 from autograder.collect.store import AttemptRecord, SubmissionStore, attempt_digest
 from autograder.course import Course
 from autograder.files import MB
-from autograder.submission import PASSED_OVER, Collection, Submission
+from autograder.submission import Collection, Submission
 
 # Whether any of these files, given by name and content, is a notebook of the assignment.
 HasNotebook = Callable[[list[tuple[str, bytes]]], bool]
@@ -207,8 +207,8 @@ def _with_notes(record: AttemptRecord, notes: list[str]) -> AttemptRecord:
 def _passing_over(record: AttemptRecord, by_hand: bool = False) -> AttemptRecord:
     """This work counts though later files came, from the LMS or else by hand."""
     last_upload = record.submission.last_upload and by_hand
-    submission = replace(record.submission, last_upload=last_upload)
-    return _with_notes(replace(record, submission=submission), [PASSED_OVER])
+    submission = replace(record.submission, last_upload=last_upload, passed_over=True)
+    return replace(record, submission=submission)
 
 
 def _merged(old: AttemptRecord, new: AttemptRecord) -> AttemptRecord:

@@ -77,7 +77,7 @@ class SubmissionStore:
             Submission(self.student, ()), found, copied=False
         )
         if record.digest != found:  # an edit outranks the download that it was made to
-            edited = replace(record.submission, notes=())
+            edited = replace(record.submission, notes=(), passed_over=False)
             record = AttemptRecord(
                 edited, found, record.clock, int(record.tick) + 0.5, copied=False
             )
@@ -122,7 +122,7 @@ class SubmissionStore:
         write_whole(self.folder / TIMESTAMP_FILE, timestamp_text(time))
 
     def offer_time(self, time: datetime) -> None:
-        """AttemptRecord a grade sheet's time, unless a person has written one."""
+        """Record a grade sheet's time, unless a person has written one."""
         stamp, log = self.folder / TIMESTAMP_FILE, self.attempts / "sheet-times.txt"
         offered = log.read_bytes().splitlines() if log.exists() else []
         if stamp.exists() and stamp.read_bytes() not in offered:
@@ -137,9 +137,10 @@ class SubmissionStore:
 
     def _recorded(self) -> AttemptRecord | None:
         try:
-            return RECORD.validate_json(self.record_file.read_bytes())
+            record = RECORD.validate_json(self.record_file.read_bytes())
         except (FileNotFoundError, ValidationError):
             return None
+        return replace(record, submission=record.submission.migrated())
 
     def _place(self, record: AttemptRecord) -> Path:
         time = record.submission.time

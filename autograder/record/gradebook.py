@@ -20,7 +20,7 @@ from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.result import Result
 from autograder.student_grade import Mark, StudentGrade
-from autograder.submission import PASSED_OVER, Submission
+from autograder.submission import Submission
 
 OUR_TABLE = """CREATE TABLE IF NOT EXISTS autograder_result (
     submission_id VARCHAR(32) PRIMARY KEY REFERENCES submitted_assignment (id), entry TEXT)"""
@@ -43,7 +43,7 @@ class StoredResult:
     result: Result
     graded_with: str  # a digest of the assignment and the settings
     files: str  # of the work
-    tests: str  # of the cells that carry points
+    tests: str  # of all that the points depend on
     replaced: list[str] = field(default_factory=list)  # cells marked by hand on earlier work
 
 
@@ -104,7 +104,16 @@ class Gradebook:
         query = """SELECT student_id, entry FROM autograder_result
             JOIN submitted_assignment ON id = submission_id WHERE assignment_id = ?"""
         rows = self._db.execute(query, [self._assignment])
-        return {student: self._rooted(STORED_RESULT.validate_json(text)) for student, text in rows}
+        return {student: self._read(text) for student, text in rows}
+
+    def restamp(self, old: str, new: str) -> None:
+        """Results that were stored with the tests digest `old` now have `new`."""
+        self._db.execute(
+            """UPDATE autograder_result SET entry = json_set(entry, '$.tests', ?)
+            WHERE json_extract(entry, '$.tests') = ?
+            AND submission_id IN (SELECT id FROM submitted_assignment WHERE assignment_id = ?)""",
+            [new, old, self._assignment],
+        )
 
     def overwritten(self, entries: dict[str, StoredResult]) -> set[str]:
         """Students whose automatic points are not ours, as after `nbgrader autograde --force`."""
@@ -128,7 +137,7 @@ class Gradebook:
             for notebook in {cell.notebook for cell in self._cells.values()}
         }
         points = {score.id: score.points for score in entry.result.scores}
-        if PASSED_OVER not in entry.submission.notes:  # or the answer may be in those files
+        if not entry.submission.passed_over:  # or the answer may be in those files
             points |= {written.id: 0 for written in entry.result.written if written.blank}
         changed = _changed_cells(entry, before)
         for cell in self._cells.values():
@@ -219,6 +228,10 @@ class Gradebook:
         self._db.execute(query, [uuid4().hex, *key.values()])
         query = f"SELECT id FROM {table} WHERE {first} = ? AND {second} = ?"
         return self._db.execute(query, list(key.values())).fetchone()[0]
+
+    def _read(self, text: str) -> StoredResult:
+        entry = STORED_RESULT.validate_json(text)
+        return self._rooted(replace(entry, submission=entry.submission.migrated()))
 
     def _rooted(self, entry: StoredResult, relative: bool = False) -> StoredResult:
         """Paths are stored relative to `grading/`, so that the course folder can be moved."""

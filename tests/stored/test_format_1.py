@@ -5,12 +5,18 @@ Never rebuild format-1.zip: it stands for what users have on their disks.
 
 import csv
 import json
+import sqlite3
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from classroom import run
 from lms.samples import snapshot
+
+from autograder.collect.store import SubmissionStore
+from autograder.course import Course
+from autograder.publish import publish
 
 STORED = Path(__file__).with_name("format-1.zip")
 COMMENTS = {
@@ -75,6 +81,44 @@ def test_grading_it_again_changes_no_grade_and_loses_no_attempt(stored):
     assert any(b"First thoughts." in content for content in handed_in.values())
     assert export(stored) == TOTALS
     assert_feedback_is_whole(stored)
+
+
+def test_its_grades_go_stale_only_when_something_changes(stored):
+    def stale():
+        return {grade.stale for grade in publish(Course.open(stored), "averages")}
+
+    assert stale() == {False}
+    (data := stored / "solutions/averages/data.csv").write_text("1")
+    assert stale() == {True}
+    data.unlink()
+    assert stale() == {False}
+
+
+def test_a_test_changed_before_the_upgrade_still_makes_its_grades_stale(stored):
+    master = stored / "solutions/averages/averages.ipynb"
+    master.write_text(master.read_text().replace("assert ", "assert not "))
+    assert all(grade.stale for grade in publish(Course.open(stored), "averages"))
+
+
+def test_its_note_on_a_later_attempt_becomes_a_field(stored):
+    note = (
+        "A later attempt held no readable notebook for this assignment, "
+        "so the last one that did was graded."
+    )
+    with closing(sqlite3.connect(stored / "grading/gradebook.db")) as database, database:
+        change = "json_set(entry, '$.submission.notes', json_array(?))"
+        database.execute(f"UPDATE autograder_result SET entry = {change}", [note])
+    file = stored / "grading/attempts/ann/averages/current.json"
+    record = json.loads(file.read_text())
+    record["submission"]["notes"] = [note]
+    file.write_text(json.dumps(record))
+
+    course = Course.open(stored)
+    ann = publish(course, "averages")[0]
+    kept, _ = SubmissionStore(course, "averages", "ann").current()
+    for submission in (ann.submission, kept.submission):
+        assert (submission.passed_over, submission.notes) == (True, ())
+    assert sum("later attempt" in note for note in ann.notes) == 1
 
 
 def test_it_can_be_released_again(stored):
