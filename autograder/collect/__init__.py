@@ -1,5 +1,7 @@
 """Turn a download into one submission for each student, and account for every other file."""
 
+import glob
+import logging
 from collections import defaultdict
 from contextlib import ExitStack
 from functools import partial
@@ -14,6 +16,8 @@ from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.late import stray_extensions
 from autograder.submission import Collection
+
+log = logging.getLogger(__name__)
 
 
 class NoWork(CourseError):
@@ -32,6 +36,7 @@ def collect(course: Course, assignment: str, path: Path, has_notebook: HasNotebo
         claims = claim(course, assignment, masters, [e for e in entries if not e.is_clutter])
         if not claims:
             raise NoWork(_nothing_found(path, assignment, [e.name for e in entries]))
+        log.debug("%s holds %d files, %d of them work", path, len(entries), len(claims))
         claimed = {id(found.entry) for found in claims}
         unclaimed = f"not a student's work for {assignment}"
         collection.set_aside += [
@@ -47,7 +52,8 @@ def collect(course: Course, assignment: str, path: Path, has_notebook: HasNotebo
         for student in sorted({*students, *in_place}):
             submission = choose(student, students.get(student, []), in_place[student])
             collection.submissions.append(submission)
-    known = (folder.parent.name for folder in course.grading.glob(f"submitted/*/{assignment}"))
+    folders = course.grading.glob(f"submitted/*/{glob.escape(assignment)}")
+    known = (folder.parent.name for folder in folders)
     collection.warnings += stray_extensions(course.settings, assignment, known)
     return collection
 

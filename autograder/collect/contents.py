@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import PurePosixPath
 
 from autograder.collect.attempts import Attempt
@@ -83,7 +84,9 @@ class Contents:
         number = 1
         while self._clashes(path.parts):
             number += 1
-            path = PurePosixPath(f"{PurePosixPath(name).stem} ({number}){path.suffix}")
+            # It stays in its folder, unless a file has that folder's name.
+            folder = "" if any(p.parts in self.files for p in path.parents) else path.parent
+            path = PurePosixPath(folder, f"{PurePosixPath(name).stem} ({number}){path.suffix}")
         self.files[path.parts] = content
 
     def _clashes(self, parts: PathParts) -> bool:
@@ -100,9 +103,9 @@ def read_attempt(attempt: Attempt, masters: list[str], limit_mb: int) -> Content
             if claim.lms or claim.file != (TIMESTAMP_FILE,)
         ]
     )
-    found, contents.files = _unwrapped(contents.files), {}
-    notebooks = [parts for parts in found if is_notebook(parts[-1])]
-    for parts, content in found.items():
+    found, contents.files = _from_notebooks(_unwrapped(contents.files)), {}
+    notebooks = [parts for parts, _ in found if is_notebook(parts[-1])]
+    for parts, content in found:
         if notebooks == [parts] and len(masters) == 1:
             if parts[-1] != masters[0] and attempt.last.named_by_student:
                 contents.notes.append(f"The notebook was named {parts[-1]}, not {masters[0]}.")
@@ -117,6 +120,15 @@ def _unwrapped(files: dict[PathParts, bytes]) -> dict[PathParts, bytes]:
     while len({parts[0] for parts in files}) == 1 and all(len(parts) > 1 for parts in files):
         files = {parts[1:]: content for parts, content in files.items()}
     return files
+
+
+def _from_notebooks(files: dict[PathParts, bytes]) -> list[tuple[PathParts, bytes]]:
+    """The notebooks' folder becomes the top. Its files come first, and so keep their names."""
+    levels = zip(*(parts[:-1] for parts in files if is_notebook(parts[-1])), strict=False)
+    top = tuple(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels))
+    inside = {parts: data for parts, data in files.items() if parts[: len(top)] == top}
+    outside = [(parts, data) for parts, data in files.items() if parts not in inside]
+    return [(parts[len(top) :], data) for parts, data in inside.items()] + outside
 
 
 def _rank(name: str) -> int:

@@ -172,7 +172,7 @@ def test_the_latest_attempt_with_a_notebook_counts(take, course, lms):
     files = {download_name(lms, 0, day=day): f"day {day}" for day in (11, 13, 12)}
     found, collection = take(files | {download_name(lms, 0, "plot.png", day=14): "picture"})
     assert list(notebooks(found).values()) == ["day 13"]
-    assert "later attempt held no readable notebook" in found[IDS[lms][0]].notes[0]
+    assert found[IDS[lms][0]].passed_over
     assert [reason[:10] for _, reason in collection.set_aside] == ["superseded"] * 3
     assert {b"day 11", b"day 12", b"picture"} < set(snapshot(course.grading).values())
 
@@ -189,14 +189,14 @@ def test_an_attempt_with_no_notebook_never_displaces_one(take, course, lms, orde
         found, collection = take(files, day=day)
     (submission,) = found.values()
     assert texts(submission) == {"solvers.ipynb": "work"}
-    assert "no readable notebook" in submission.notes[0]
+    assert submission.passed_over
     assert not submission.last_upload
     ((_, reason),) = collection.set_aside
     assert "no readable notebook for solvers" in reason
     assert b"foreign" in snapshot(course.grading / "attempts").values()
     # The wrong download, once put right, leaves no trace on the student.
     (submission,) = take(good, day=12)[0].values()
-    assert (submission.notes, submission.last_upload) == ((), True)
+    assert (submission.passed_over, submission.last_upload) == (False, True)
 
 
 def test_a_zip_put_in_submitted_is_not_displaced_by_a_picture(take, course):
@@ -249,6 +249,29 @@ def test_inner_zips_are_unpacked_and_the_notebook_renamed(take):
     assert texts(found["101"]) == {"solvers.ipynb": "work", "util.py": "x"}
     assert "solvers (1).ipynb" in found["101"].notes[0]
     assert collection.set_aside[0][0].endswith("hw.zip/in.zip/__MACOSX/hw/._a")
+
+
+@pytest.mark.parametrize("packing", ["folder", "tree", "zip"])
+@pytest.mark.parametrize("folder", ["", "hw/", "my work/hw/"])
+@pytest.mark.parametrize("others", [[], ["README.txt"], ["README.txt", "{}old/copy.ipynb"]])
+def test_files_keep_their_paths_from_the_notebook(take, course, packing, folder, others):
+    beside = ["solvers.ipynb", "data/x.csv", "pkg/__init__.py", "pkg/util.py", "pkg/a/util.py"]
+    files = {folder + name: name for name in beside}
+    files |= {name.format(folder): "other" for name in others}
+    if packing == "zip":
+        files = {download_name("Canvas", 0, "all.zip"): zipped(files)}
+    else:
+        top = "101/solvers/" if packing == "tree" else download_name("Moodle", 0, "")
+        files = {top + name: text for name, text in files.items()}
+    assert len(take(files)[0]["101"].files) == len(beside + others)
+    assert [(course.submitted("101", "solvers") / name).read_text() for name in beside] == beside
+
+
+def test_a_file_from_above_the_notebook_displaces_none_beside_it(take):
+    inner = {"data/x.csv": "above", "hw/data/x.csv": "beside", "hw/mine.ipynb": "work"}
+    submission = take({download_name("Canvas", 0, "all.zip"): zipped(inner)})[0]["101"]
+    assert texts(submission) == {"solvers.ipynb": "work", "x.csv": "beside", "x (2).csv": "above"}
+    assert [file.parent.name for file in submission.files] == ["data", "data", "solvers"]
 
 
 @pytest.mark.parametrize("unpacked", [False, True])
