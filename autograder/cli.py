@@ -1,17 +1,29 @@
 """The command line. It imports a command's module only once that command is chosen."""
 
 import argparse
+import errno
 import importlib
+import logging
 import os
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from autograder.errors import CourseError
 
+log = logging.getLogger(__name__)
+
+NEARLY_FULL_BYTES = 4 * 2**20
+
 
 def main() -> int:
+    """Run the command in `sys.argv`, and return the exit status."""
     options = vars(_parser().parse_args())
     name = options.pop("command")
+    if options.pop("debug", False):
+        _log_to_stderr()
+        log.debug("autograder %s, Python %s: %s %s", _version(), sys.version, name, options)
     # Each core gets a judge of its own, and a forked process must not inherit busy threads.
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
     try:
@@ -24,13 +36,102 @@ def main() -> int:
         importlib.import_module(f"autograder.commands.{name}").run(**options)
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (CourseError, OSError) as error:
-        print(f"autograder: {error}", file=sys.stderr)
+    except Exception as error:
+        full = _full_disk(error)
+        if not (full or isinstance(error, CourseError | OSError)):
+            raise
+        log.debug("The command failed", exc_info=True)
+        print(f"autograder: {full or error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
+        log.debug("The command was stopped", exc_info=True)
         print("\nStopped. The same command carries on from here.", file=sys.stderr)
         return 130
     return 0
+
+
+def _log_to_stderr() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(relativeCreated)6d ms %(name)s: %(message)s"))
+    ours = logging.getLogger("autograder")  # not the root: the libraries would drown it out
+    ours.addHandler(handler)
+    ours.setLevel(logging.DEBUG)
+
+
+def _full_disk(error: BaseException) -> str:
+    """One line on which disk is full, if that is behind `error`."""
+    for cause in _causes(error):
+        sqlite = getattr(cause, "sqlite_errorname", "")
+        if isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EDQUOT):
+            state = "is full" if cause.errno == errno.ENOSPC else "is full (over your quota)"
+            if isinstance(cause.filename, str | Path):
+                return _no_room(Path(cause.filename), state)
+            if _free_bytes(fullest := _fullest()) < NEARLY_FULL_BYTES:
+                return _no_room(fullest, state)
+            return f"A disk {state}: the course's, the temporary one, or that of the output."
+        if sqlite == "SQLITE_FULL":
+            return _no_room(Path("grading"), "is full")
+        # SQLite reports a used-up quota, or no room for its journal, as some other fault.
+        if sqlite.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN")):
+            if _free_bytes(fullest := _fullest()) < NEARLY_FULL_BYTES:
+                return _no_room(fullest, "is full")
+            if sqlite.startswith("SQLITE_IOERR"):
+                return _no_room(Path("grading"), "is full, over your quota, or failing")
+    return ""
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    """SQLAlchemy, and our own refusals, wrap the error that the system gave."""
+    while error:
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def _no_room(path: Path, state: str) -> str:
+    path, course, temporary = path.absolute(), Path.cwd(), _temporary_folder()
+    # One of the two may lie inside the other.
+    holders = [folder for folder in (course, temporary) if path.is_relative_to(folder)]
+    holder = max(holders, key=lambda folder: len(folder.parts), default=None)
+    if holder == course:
+        disk, remedy = f"The course's disk ({course})", "Free some space"
+    elif holder == temporary:
+        disk, remedy = f"The temporary disk ({temporary})", "Free some space or set TMPDIR"
+    else:
+        disk, remedy = f"The disk that holds {path}", "Free some space"
+    return f"{disk} {state}. Nothing is lost. {remedy}, then run this again."
+
+
+def _fullest() -> Path:
+    """For an error that names no file."""
+    return min(Path("grading"), Path.cwd(), _temporary_folder(), key=_free_bytes)
+
+
+def _temporary_folder() -> Path:
+    import tempfile
+
+    # `gettempdir` would try to write there, and name another folder if it could not.
+    return Path(tempfile.tempdir or os.environ.get("TMPDIR") or "/tmp").absolute()
+
+
+def _free_bytes(folder: Path) -> float:
+    import shutil
+
+    return shutil.disk_usage(folder).free if folder.exists() else float("inf")
+
+
+def _version() -> str:
+    from importlib.metadata import entry_points
+
+    scripts = entry_points(group="console_scripts", name="autograder")
+    return next((script.dist.version for script in scripts if script.dist), "(not installed)")
+
+
+class _PrintVersion(argparse.Action):
+    """argparse's own action would need the version looked up on every run."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        print(f"autograder {_version()}")
+        parser.exit()
 
 
 def _sandbox(command: str, no_sandbox: bool) -> str:
@@ -44,16 +145,33 @@ def _sandbox(command: str, no_sandbox: bool) -> str:
 
 
 def _parser() -> argparse.ArgumentParser:
+    every = argparse.ArgumentParser(add_help=False)
+    every.add_argument(
+        "--debug",
+        action="store_true",
+        default=argparse.SUPPRESS,  # or a command's default would undo a --debug before it
+        help="log each step to stderr, and show an error's traceback",
+    )
     parser = argparse.ArgumentParser(
         prog="autograder",
         description="Release and grade notebook assignments. Run it in a course folder.",
+        parents=[every],
+    )
+    parser.add_argument(
+        "--version",
+        action=_PrintVersion,
+        nargs=0,
+        default=argparse.SUPPRESS,
+        help="print the version",
     )
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(
         name: str, summary: str, *parents: argparse.ArgumentParser
     ) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=summary, description=summary, parents=parents)
+        return commands.add_parser(
+            name, help=summary, description=summary, parents=[*parents, every]
+        )
 
     one, any_, engine = (argparse.ArgumentParser(add_help=False) for _ in range(3))
     one.add_argument("assignment", metavar="ASSIGNMENT", help="a folder's name in solutions/")

@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -23,7 +23,7 @@ from autograder.collect.listing import (
 from autograder.collect.services import service_claims
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.files import MB
+from autograder.files import MB, NO_ROOM
 
 
 def open_download(course: Course, path: Path, opened: ExitStack) -> list[ListedFile]:
@@ -105,14 +105,20 @@ def _unwrapped(course: Course, entries: list[ListedFile], opened: ExitStack) -> 
     others = (entry for entry in entries if not entry.is_clutter and is_notebook(entry.name))
     if len(zips) != 1 or zips[0].size > limit or any(others) or service_claims(zips, zone):
         return entries
-    with suppress(Exception), zips[0].open() as source:  # else it is one student's bad zip
+    try:
         copy = opened.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        shutil.copyfileobj(source, copy)
+        with zips[0].open() as source:
+            shutil.copyfileobj(source, copy)
+        copy.flush()
         members = zip_entries(copy)
-        if service_claims(members, zone):
-            inside = [replace(m, parts=(*zips[0].parts, *m.parts)) for m in members]
-            return _without(entries, zips) + inside
-    return entries
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in NO_ROOM:
+            raise OSError(error.errno, error.strerror, tempfile.gettempdir()) from None
+        return entries  # it is one student's bad zip
+    if not service_claims(members, zone):
+        return entries
+    inside = [replace(member, parts=(*zips[0].parts, *member.parts)) for member in members]
+    return _without(entries, zips) + inside
 
 
 def _without(entries: list[ListedFile], unwanted: list[ListedFile]) -> list[ListedFile]:

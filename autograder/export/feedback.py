@@ -11,11 +11,14 @@ from autograder.submission import Submission
 def zip_feedback(course: Course, assignment: str, work: list[Submission]) -> Path:
     path = course.grading / f"{assignment}-feedback.zip"
     draft = path.with_name(f".{assignment}-feedback.draft")
-    with ZipFile(draft, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for submission in work:
-            page = course.feedback(submission.student, assignment)
-            archive.write(page, feedback_name(submission, assignment))
-    draft.replace(path)
+    try:
+        with ZipFile(draft, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
+            for submission in work:
+                page = course.feedback(submission.student, assignment)
+                archive.write(page, feedback_name(submission, assignment))
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
     return path
 
 
