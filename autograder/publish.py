@@ -1,6 +1,7 @@
 """From the gradebook to feedback pages, the grades table and the class report. Runs no code."""
 
 import json
+import logging
 from pathlib import Path
 
 from autograder.assignment.stale import format_1_tests_digest, tests_digest
@@ -15,12 +16,15 @@ from autograder.record.table import grades_csv
 from autograder.student_grade import StudentGrade
 from autograder.submission import Collection
 
+log = logging.getLogger(__name__)
+
 
 def publish(
     course: Course, assignment: str, download: Collection | None = None
 ) -> list[StudentGrade]:
     """Without a new `download`, the report keeps what it said of the last one."""
     grades = _grades(course, assignment)
+    log.debug("Publishing %d grades of %s", len(grades), assignment)
     memory = course.cache / f"{assignment}.published"
     last = json.loads(memory.read_bytes()) if memory.is_file() else {"pages": {}, "loose": [[], []]}
     loose_ends = (download.set_aside, download.warnings) if download else last["loose"]

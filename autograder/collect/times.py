@@ -5,8 +5,6 @@ from datetime import UTC, datetime
 from functools import cache
 from zoneinfo import ZoneInfo
 
-from dateutil import parser
-
 TIMESTAMP_FILE = "timestamp.txt"
 LANGUAGES = [
     "ca",
@@ -41,6 +39,8 @@ def read_time(text: str, zone: ZoneInfo) -> datetime | None:
 
 
 def _read_english(text: str, zone: ZoneInfo) -> datetime | None:
+    from dateutil import parser  # slow to load, and many downloads have no times
+
     # dateutil reads "UTC-8" as POSIX does, east for west.
     text = re.sub(r"(?:UTC|GMT)(?=[+-]\d)", "", text)
     named = re.search(r" (?!UTC|GMT|[AP]M)([A-Z]{3,5})$", text)
@@ -56,8 +56,8 @@ def _read_english(text: str, zone: ZoneInfo) -> datetime | None:
         if time.tzinfo:
             return time.astimezone(UTC)
         # In the hour that autumn repeats, the earlier reading favours the student.
-        readings = [time.replace(tzinfo=zone, fold=fold) for fold in (0, 1)]
-        fitting = [local for local in readings if not named or local.tzname() == named[1]]
+        folds = [time.replace(tzinfo=zone, fold=fold) for fold in (0, 1)]
+        fitting = [local for local in folds if not named or local.tzname() == named[1]]
         return fitting[0].astimezone(UTC) if fitting else None
     except (ValueError, OverflowError):
         return None

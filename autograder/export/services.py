@@ -6,7 +6,7 @@ from pathlib import Path
 from autograder.errors import CourseError
 from autograder.export.numbers import read_number
 from autograder.export.sheet import Column, Header, Row, Sheet
-from autograder.export.table import readings
+from autograder.export.table import candidate_tables
 
 MAX_TITLE_ROWS = 20
 NAMES = ("First Name", "Last Name")
@@ -14,7 +14,7 @@ EMAILS = ("Email", "Email address", "E-Mail-Adresse")
 
 
 def read_sheet(path: Path) -> Sheet:
-    for table in readings(path):
+    for table in candidate_tables(path):
         for row in range(min(len(table.rows), MAX_TITLE_ROWS + 1)):
             header = Header(table, row)
             if sheet := (

@@ -49,7 +49,7 @@ class Table:
         return self.bom + text.encode(self.encoding, errors="xmlcharrefreplace")
 
 
-def readings(path: Path) -> Iterator[Table]:
+def candidate_tables(path: Path) -> Iterator[Table]:
     """The file split at each separator in turn. Only its header can tell which is right."""
     data = _read(path)
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])

@@ -7,7 +7,7 @@ from autograder.student_grade import Mark, StudentGrade
 
 def feedback_page(assignment: str, grade: StudentGrade) -> str:
     result, marks = grade.result, grade.marks
-    parts = outline.parts(grade)
+    sections = outline.sections(grade)
     written = [
         (answer, marks.get(answer.id) or Mark(None, answer.max_points)) for answer in result.written
     ]
@@ -18,20 +18,19 @@ def feedback_page(assignment: str, grade: StudentGrade) -> str:
         total=outline.total(grade),
         scored=result.auto_score is not None,
         waiting=sum(marks[cell].max_points for cell in grade.unmarked),
-        parts=parts,
+        sections=sections,
         written=written,
-        other_marks=_other_marks(grade, parts),
-        outcome=outline.outcome,
+        other_marks=_other_marks(grade, sections),
     )
 
 
-def _other_marks(grade: StudentGrade, parts: list[outline.Section]) -> dict[str, Mark]:
+def _other_marks(grade: StudentGrade, sections: list[outline.Section]) -> dict[str, Mark]:
     """What a person said or gave that has no place beside a test, a function or a question."""
     result = grade.result
     placed = {score.id for score in result.scores} | {answer.id for answer in result.written}
     placed |= {
         name
-        for name in (part.answer.name for part in parts)
+        for name in (section.answer.name for section in sections)
         if (mark := grade.marks.get(name)) and not (mark.points or mark.max_points)
     }
     scored = result.auto_score is not None

@@ -24,7 +24,7 @@ class Section:
     @property
     def failed(self) -> list[Score]:
         """The tests that cost points."""
-        return [score for score, mark in self.tests if outcome(mark) in ("some", "none")]
+        return [score for score, mark in self.tests if credit(mark) in ("some", "none")]
 
     @property
     def went_wrong(self) -> bool:
@@ -33,14 +33,15 @@ class Section:
         return state == "failed" or (state != "not_attempted" and bool(self.failed))
 
 
-def outcome(mark: Mark) -> str:
+def credit(mark: Mark) -> str:
     """How much of the points a mark gives: "all", "some", "none", or "waiting"."""
     if mark.points is None:
         return "waiting"
     return "all" if mark.points >= mark.max_points else "some" if mark.points > 0 else "none"
 
 
-def parts(grade: StudentGrade) -> list[Section]:
+def sections(grade: StudentGrade) -> list[Section]:
+    """One for each answer, in the assignment's order."""
     found = {answer.name: Section(answer, []) for answer in grade.result.answers}
     for score in grade.result.scores:
         if score.function not in found:

@@ -2,23 +2,26 @@
 
 import base64
 import hashlib
-from functools import cache
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
-from autograder.pages import text
-from autograder.pages.highlight import highlight
+from autograder.files import digest
+from autograder.pages import outline, text
 from autograder.pages.question import typeset
 
 if TYPE_CHECKING:
-    from jinja2 import Environment
+    from jinja2 import BytecodeCache, Environment
 
 TEMPLATES = Path(__file__).parent / "templates"
 
 
 def render(page: str, **values: Any) -> str:
+    """The whole HTML file for `page`, which has a template and a style sheet of that name."""
     style, policy = _style(page)
     return _environment().get_template(f"{page}.html").render(values, style=style, policy=policy)
 
@@ -27,8 +30,8 @@ def render(page: str, **values: Any) -> str:
 def _style(page: str) -> tuple[Markup, str]:
     """The page's style sheet, and a Content-Security-Policy that allows nothing else."""
     style = "".join((TEMPLATES / f"{name}.css").read_text("utf-8") for name in ("page", page))
-    digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
-    policy = f"default-src 'none'; style-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'"
+    sha256 = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    policy = f"default-src 'none'; style-src 'sha256-{sha256}'; base-uri 'none'; form-action 'none'"
     return Markup(style), policy
 
 
@@ -44,11 +47,13 @@ def _environment() -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=_bytecode_cache(),
     )
     environment.filters.update(
         brief=text.brief,
         count=text.count,
-        highlight=highlight,
+        credit=outline.credit,
+        highlight=_highlight,
         lecture_title=text.lecture_title,
         number=text.number,
         percent=text.percent,
@@ -56,7 +61,35 @@ def _environment() -> "Environment":
         typeset=typeset,
         essay=text.essay,
     )
+    environment.globals.update(remembered=_remembered)
     return environment
+
+
+def _bytecode_cache() -> "BytecodeCache":
+    """Compiling the templates takes as long as filling a hundred pages."""
+    import jinja2
+
+    class IfWritable(jinja2.FileSystemBytecodeCache):
+        def dump_bytecode(self, bucket: Any) -> None:
+            with suppress(OSError):
+                super().dump_bytecode(bucket)
+
+    # Jinja notices a changed template, but not a changed setting or version of its own.
+    here = Path(__file__)
+    settings = digest(here, jinja2.__version__)[:8]
+    return IfWritable(str(here.with_name("__pycache__")), f"%s.{settings}.jinja")
+
+
+@lru_cache(maxsize=1024)
+def _remembered(macro: Callable[..., Markup], *arguments: Hashable) -> Markup:
+    """Most of a page is the same for most of a class."""
+    return macro(*arguments)
+
+
+def _highlight(code: str, culprit: str, colour: bool) -> Markup:
+    from autograder.pages.highlight import highlight  # slow, and full marks never need it
+
+    return highlight(code, culprit, colour)
 
 
 def _bounded(value: object) -> object:

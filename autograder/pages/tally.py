@@ -46,7 +46,7 @@ class Tally:
         self._failures: dict[tuple[str, ...], FailureTally] = {}
         for grade in grades:
             if grade.result.auto_score is not None:
-                self._add_student(grade.student, outline.parts(grade))
+                self._add_student(grade.student, outline.sections(grade))
 
     @property
     def mistakes(self) -> list[MistakeTally]:
@@ -65,18 +65,18 @@ class Tally:
                 students[group.finding.lecture].update(group.students)
         return Counter({stem: len(group) for stem, group in students.items()}).most_common()
 
-    def _add_student(self, student: str, parts: list[Section]) -> None:
-        self.test_points[student] = round(sum(part.points for part in parts), 6)
-        self.max_test_points = max(self.max_test_points, sum(part.max_points for part in parts))
-        for part in parts:
-            function = self.functions[part.answer.name]
-            for score, mark in part.tests:
+    def _add_student(self, student: str, sections: list[Section]) -> None:
+        self.test_points[student] = round(sum(section.points for section in sections), 6)
+        self.max_test_points = max(self.max_test_points, sum(section.max_points for section in sections))
+        for section in sections:
+            function = self.functions[section.answer.name]
+            for score, mark in section.tests:
                 function.tests.setdefault(score.id, score)
-                function.passes[score.id] += outline.outcome(mark) == "all"
-            self._add_diagnosis(student, part)
+                function.passes[score.id] += outline.credit(mark) == "all"
+            self._add_diagnosis(student, section)
 
-    def _add_diagnosis(self, student: str, part: Section) -> None:
-        name, diagnosis = part.answer.name, part.answer.diagnosis
+    def _add_diagnosis(self, student: str, section: Section) -> None:
+        name, diagnosis = section.answer.name, section.answer.diagnosis
         if diagnosis and diagnosis.state == "not_attempted":
             self.functions[name].not_attempted.append(student)
         elif diagnosis and diagnosis.mistakes:
@@ -84,15 +84,15 @@ class Tally:
                 group = self._mistakes.setdefault((name, finding.id), MistakeTally(name))
                 group.wordings[finding] += 1
                 group.students.append(student)
-        elif part.failed:
-            key = (name, *_behaviour(student, part))
-            self._failures.setdefault(key, FailureTally(part)).students.append(student)
+        elif section.failed:
+            key = (name, *_behaviour(student, section))
+            self._failures.setdefault(key, FailureTally(section)).students.append(student)
 
 
-def _behaviour(student: str, part: Section) -> tuple[str, ...]:
-    diagnosis = part.answer.diagnosis
+def _behaviour(student: str, section: Section) -> tuple[str, ...]:
+    diagnosis = section.answer.diagnosis
     if diagnosis and diagnosis.state == "failed":
         return ("alike", diagnosis.behaviour) if diagnosis.behaviour else ("alone", student)
     # With no failing example, the tests that failed are all there is to compare.
     state = diagnosis.state if diagnosis else "unknown"
-    return (state, *part.answer.remarks, *(score.id for score in part.failed))
+    return (state, *section.answer.remarks, *(score.id for score in section.failed))

@@ -14,6 +14,8 @@ CODE_SPAN = re.compile(r"`([^`\n]+)`")
 
 def clip(text: str, length: int = LONGEST_TEXT, lines: int = MOST_LINES) -> str:
     """The start of `text`, fit to print, and how much was left out."""
+    if len(text) <= length and text.isprintable():
+        return text
     text = text.replace("\r\n", "\n")
     kept = "\n".join(text[:length].split("\n")[:lines])
     rest = f"… ({count(len(text) - len(kept), 'more character')})" if kept != text else ""

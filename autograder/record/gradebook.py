@@ -4,6 +4,7 @@ They are read and written in SQL: importing nbgrader alone takes longer than a r
 Our own table is in the same file, so that a result and its points are saved in one transaction.
 """
 
+import os
 import re
 import sqlite3
 from collections import defaultdict
@@ -12,7 +13,6 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from uuid import uuid4
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -141,7 +141,7 @@ class Gradebook:
             points |= {written.id: 0 for written in entry.result.written if written.blank}
         changed = _changed_cells(entry, before)
         for cell in self._cells.values():
-            where = {"cell": cell.id, "notebook": notebooks[cell.notebook], "id": uuid4().hex}
+            where = {"cell": cell.id, "notebook": notebooks[cell.notebook], "id": _new_id()}
             if cell.graded:
                 self._db.execute(
                     """INSERT INTO grade (id, cell_id, notebook_id, auto_score, needs_manual_grade)
@@ -225,7 +225,7 @@ class Gradebook:
         """The id of the row with this pair of columns, which is made if need be."""
         first, second = key
         query = f"INSERT OR IGNORE INTO {table} (id, {first}, {second}) VALUES (?, ?, ?)"
-        self._db.execute(query, [uuid4().hex, *key.values()])
+        self._db.execute(query, [_new_id(), *key.values()])
         query = f"SELECT id FROM {table} WHERE {first} = ? AND {second} = ?"
         return self._db.execute(query, list(key.values())).fetchone()[0]
 
@@ -256,6 +256,10 @@ def _work(result: Result) -> dict[str, str | None]:
     code = {answer.name: answer.code for answer in result.answers}
     tests = {score.id: code.get(score.function) for score in result.scores}
     return tests | {written.id: written.text for written in result.written}
+
+
+def _new_id() -> str:
+    return os.urandom(16).hex()  # as long as nbgrader's UUIDs, in a fifth of the time
 
 
 def _timestamp(time: datetime | None) -> str | None:

@@ -70,7 +70,7 @@ def test_a_mistake_comes_with_its_lecture_and_the_code():
         "You divide by n. How many deviations are free?",
         "See Lecture 2: Spread",
     ]
-    assert read(shown, ".code .keyword") == ["def", "return"]
+    assert read(shown, ".code .k") == ["def", "return"]
     assert [sign["aria-label"] for sign in shown.select(".sign")] == ["Passed", "Passed", "Failed"]
 
 
@@ -83,7 +83,7 @@ def test_an_unrecognised_failure_shows_the_counterexample():
 def test_an_exception_marks_the_students_line():
     shown = page(student(diagnosis=RAISES))
     assert read(shown, ".evidence dd")[0] == "AttributeError: no attribute 'mean'"
-    assert read(shown, ".code mark") == [RAISES.raised.line]
+    assert read(shown, ".code .hll") == [RAISES.raised.line]
 
 
 def test_passing_only_the_public_examples_points_to_the_failed_tests():

@@ -57,12 +57,12 @@ def test_only_the_docstring_is_shortened():
 
 
 def test_a_string_keeps_its_colour_over_several_lines():
-    assert read(parsed(highlight("x = '''\nif\n'''\nif x: 1")), ".keyword") == ["if"]
+    assert read(parsed(highlight("x = '''\nif\n'''\nif x: 1")), ".k") == ["if"]
 
 
 def test_an_ambiguous_line_is_not_marked():
-    assert read(parsed(highlight("a()\nb()\na()", "b()")), "mark") == ["b()"]
-    assert read(parsed(highlight("a()\nb()\na()", "a()")), "mark") == []
+    assert read(parsed(highlight("a()\nb()\na()", "b()")), ".hll") == ["b()"]
+    assert read(parsed(highlight("a()\nb()\na()", "a()")), ".hll") == []
 
 
 @pytest.mark.parametrize("colour", [True, False])
@@ -79,6 +79,13 @@ def test_broken_code_keeps_every_character(colour):
 def test_odd_code_is_shown_quickly(unit):
     start = time.process_time()
     highlight("x" + unit * 100_000)
+    assert time.process_time() - start < 1
+
+
+@pytest.mark.parametrize("unit", [" ", '"""', "match ", "a.", "1", "f'{", "from ", "\\"])
+def test_odd_code_of_many_lines_is_shown_quickly(unit):
+    start = time.process_time()
+    highlight("x" + (unit * (400 // len(unit)) + "\n") * 150 + "x")
     assert time.process_time() - start < 1
 
 
