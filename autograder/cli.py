@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import gc
 import importlib
 import logging
 import os
@@ -26,6 +27,7 @@ def main() -> int:
         log.debug("autograder %s, Python %s: %s %s", _version(), sys.version, name, options)
     # Each core gets a judge of its own, and a forked process must not inherit busy threads.
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    gc.set_threshold(10_000)  # or a fifth of the time to import goes on looking for cycles
     try:
         if "jobs" in options:
             options["sandbox"] = _sandbox(name, options.pop("no_sandbox", False))

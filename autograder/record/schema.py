@@ -1,10 +1,10 @@
 """Create the gradebook and keep its cells in step with the masters, through nbgrader itself."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
-from alembic.script import ScriptDirectory
 from nbformat import from_dict
 from nbgrader import api, dbutil, utils
 from sqlalchemy import create_engine, text
@@ -13,6 +13,9 @@ from sqlalchemy.engine import URL, make_url
 from autograder.assignment.load import Assignment
 from autograder.course import Course
 from autograder.errors import CourseError
+
+# nbgrader prints a database's error, with its SQL, and then raises it as well.
+api.app_log.addFilter(lambda record: not str(record.msg).startswith("Rolling back session"))
 
 
 def database_url(path: Path) -> str:
@@ -35,11 +38,14 @@ def save_assignment(course: Course, assignment: Assignment) -> None:
             _drop_cells(book, notebook, _cells(forms) if forms else [])
             if not forms:
                 book.remove_notebook(notebook.name, assignment.name)
+        # nbgrader would commit, and wait for the disk, several times for each cell.
+        commit, book.db.commit = book.db.commit, book.db.flush
         for name, forms in assignment.notebooks.items():
             kernel = json.dumps(forms["saved"]["metadata"].get("kernelspec", {}))
             book.update_or_create_notebook(name, assignment.name, kernelspec=kernel)
             for cell in _cells(forms):
                 _save_cell(book, cell, (cell.metadata.nbgrader.grade_id, name, assignment.name))
+        commit()
 
 
 def _create(path: Path) -> None:
@@ -50,11 +56,22 @@ def _create(path: Path) -> None:
     with engine.begin() as database:
         database.execute(text("PRAGMA journal_mode = OFF"))
         api.Base.metadata.create_all(database)
-        head = ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head()
+        head = _newest_revision()
         database.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)"))
         database.execute(text("INSERT INTO alembic_version VALUES (:head)"), {"head": head})
     engine.dispose()
     draft.replace(path)
+
+
+def _newest_revision() -> str:
+    """The migration that no other follows. Importing alembic to ask takes a tenth of a second."""
+    scripts = "".join(path.read_text() for path in Path(dbutil.ALEMBIC_DIR).glob("versions/*.py"))
+    every, followed = (
+        set(re.findall(rf"^{name} = ['\"](\w+)", scripts, re.M))
+        for name in ("revision", "down_revision")
+    )
+    (newest,) = every - followed
+    return newest
 
 
 def _cells(forms: dict[str, Any]) -> list[Any]:

@@ -6,9 +6,11 @@ import json
 import re
 import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
 
@@ -130,6 +132,14 @@ def test_stock_export_reads_our_gradebook(stock, ours):
             }
 
     assert exported(ours) == exported(stock)
+
+
+def test_our_gradebook_has_the_revision_that_stock_gives_its_own(stock, ours):
+    def revision(root):
+        with closing(sqlite3.connect(root / "grading/gradebook.db")) as database:
+            return database.execute("SELECT * FROM alembic_version").fetchall()
+
+    assert revision(ours) == revision(stock)
 
 
 def test_validate_tells_right_from_untouched(stock):
