@@ -36,6 +36,8 @@ Percent = Annotated[float, Field(ge=0, le=100)]
 
 
 class Section(BaseModel):
+    """A group of settings that refuses a name it does not know."""
+
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
 
     @model_validator(mode="before")
@@ -49,6 +51,8 @@ class Section(BaseModel):
 
 
 class Limits(Section):
+    """What a student's code may use, and how large a download may be."""
+
     seconds: PositiveFloat = 5
     memory_mb: Annotated[int, Field(ge=64)] = 1024
     processes: PositiveInt = 32
@@ -61,6 +65,8 @@ class Limits(Section):
 
 
 class LatePolicy(Section):
+    """Percentages are of the full marks, for each day begun after the grace period."""
+
     grace_minutes: Annotated[float, Field(ge=0)] = 15
     percent_per_day: Percent = 10
     max_percent: Percent = 100
@@ -74,6 +80,8 @@ class Schedule(Section):
 
 
 class Settings(Section):
+    """In the file, each is written in capitals."""
+
     model_config = ConfigDict(alias_generator=str.upper)
 
     course: Annotated[str, Field(pattern=r"^[\w.-]+$")] = "course"
@@ -92,10 +100,12 @@ class Settings(Section):
             raise ValueError('should name a time zone, such as "America/New_York"') from None
 
     def schedule(self, assignment: str) -> Schedule:
+        """An assignment that the settings leave out has no due date."""
         return self.assignments.get(assignment, Schedule())
 
 
 def read_settings(path: Path) -> Settings:
+    """Run the file. A refusal names every setting that is wrong."""
     try:
         names = runpy.run_path(str(path))
     except Exception as error:

@@ -19,12 +19,15 @@ CLUTTER = [".ipynb_checkpoints", "__pycache__", "*.pyc", ".DS_Store", ".*.draft"
 
 @dataclass(frozen=True)
 class Course:
+    """`grading` is where results go: the demo and Gradescope point it elsewhere."""
+
     root: Path
     settings: Settings
     grading: Path
 
     @classmethod
     def open(cls, root: Path) -> "Course":
+        """Refuses a folder with no settings, or with a due date for no assignment."""
         root = root.resolve()
         if not (root / CONFIG_FILE).is_file():
             raise CourseError(
@@ -40,18 +43,22 @@ class Course:
 
     @property
     def solutions(self) -> Path:
+        """The masters and their files. For instructors only."""
         return self.root / "solutions"
 
     @property
     def notebooks(self) -> Path:
+        """All that students get."""
         return self.root / "notebooks"
 
     @property
     def gradebook(self) -> Path:
+        """nbgrader's SQLite file, which also holds our own table."""
         return self.grading / "gradebook.db"
 
     @property
     def cache(self) -> Path:
+        """What can be worked out again, and so may be deleted."""
         return self.grading / ".cache"
 
     def assignment_names(self) -> list[str]:
@@ -61,20 +68,25 @@ class Course:
         return listed + sorted(found.difference(listed))
 
     def source(self, assignment: str) -> Path:
+        """The assignment's folder in `solutions/`. Refuses a name that is not there."""
         if assignment not in self.assignment_names():
             raise CourseError(self._unknown(assignment))
         return self.solutions / assignment
 
     def masters(self, assignment: str) -> list[Path]:
+        """The assignment's notebooks with their solutions, in order of name."""
         return sorted(self.source(assignment).glob("[!.]*.ipynb"))
 
     def submitted(self, student: str, assignment: str) -> Path:
+        """The folder of the attempt that counts."""
         return self.grading / "submitted" / student / assignment
 
     def autograded(self, student: str, assignment: str) -> Path:
+        """The folder of the notebooks that formgrader shows."""
         return self.grading / "autograded" / student / assignment
 
     def feedback(self, student: str, assignment: str) -> Path:
+        """One page for the whole assignment, however many notebooks it has."""
         return self.grading / "feedback" / student / assignment / f"{assignment}.html"
 
     def report(self, assignment: str) -> Path:

@@ -47,18 +47,18 @@ def files_in(folder: Path, ignoring: list[str]) -> list[Path]:
     return found
 
 
-def digest(*parts: str | Path) -> str:
+def digest(*items: str | Path) -> str:
     """A hash of these texts, and of these files' contents and paths from their common folder."""
-    folders = [part.parent for part in parts if isinstance(part, Path)]
+    folders = [item.parent for item in items if isinstance(item, Path)]
     top = os.path.commonpath(folders) if folders else ""
     total = hashlib.sha256()
-    for part in parts:
-        if isinstance(part, Path):
-            total.update(repr(part.relative_to(top).as_posix()).encode())
-            with part.open("rb") as file:
+    for item in items:
+        if isinstance(item, Path):
+            total.update(repr(item.relative_to(top).as_posix()).encode())
+            with item.open("rb") as file:
                 total.update(hashlib.file_digest(file, "sha256").digest())
         else:
-            total.update(repr(part).encode())
+            total.update(repr(item).encode())
     return total.hexdigest()
 
 

@@ -12,12 +12,15 @@ from autograder.submission import Submission
 
 @dataclass(frozen=True)
 class Lateness:
+    """The penalty for one submission, and why."""
+
     percent: float = 0  # of the assignment's full marks
     note: str = ""  # a sentence for the student and the instructor; empty if on time
     unsure: bool = False  # a person has to decide
 
 
 def lateness(settings: Settings, assignment: str, submission: Submission) -> Lateness:
+    """Where the time is not known, nothing is taken off."""
     due = due_date(settings, assignment, submission.student)
     if submission.time is None:
         return _without_time(settings, submission, due)

@@ -42,7 +42,7 @@ def _take_literally(root: str) -> None:
 
     def find(pattern: str) -> list[str]:
         below = pattern.removeprefix(root)
-        return glob.glob(pattern if below == pattern else glob.escape(root) + below)
+        return glob.glob(pattern if below == pattern else glob.escape(root) + below)  # noqa: PTH207
 
     if glob.escape(root) != root:
         for module in ("apps.api", "converters.base", "utils"):

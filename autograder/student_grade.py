@@ -26,6 +26,8 @@ class Mark:
 
 @dataclass(frozen=True)
 class StudentGrade:
+    """All that the pages, the CSV and an export know of one student."""
+
     submission: Submission
     result: Result
     marks: dict[str, Mark]  # by the ids of `result.scores` and `result.written`, and answer cells
@@ -55,17 +57,20 @@ class StudentGrade:
 
     @property
     def status(self) -> Status:
+        """The result's, unless a concern has come up since it was graded."""
         flagged = self.result.status == "graded" and self.concerns
         return "needs_review" if flagged else self.result.status
 
     @property
     def notes(self) -> list[str]:
+        """What the student should know, but needs no one's decision."""
         late = [self.lateness.note] if self.lateness.note and not self.lateness.unsure else []
         passed_over = [PASSED_OVER] * self.submission.passed_over
         return [*self.submission.notes, *passed_over, *self.result.notes, *late]
 
     @property
     def unmarked(self) -> list[str]:
+        """The cells that wait for a person's points."""
         return [cell for cell, mark in self.marks.items() if mark.points is None]
 
     @property
@@ -79,6 +84,7 @@ class StudentGrade:
 
     @property
     def penalty(self) -> float:
+        """The points taken off for lateness."""
         return self.max_total * self.lateness.percent / 100
 
     @property

@@ -25,6 +25,7 @@ def released_files(assignment: Assignment) -> dict[Path, bytes]:
 
 
 def leaks(assignments: list[Assignment], files: dict[Path, bytes]) -> Iterator[str]:
+    """A sentence for each of these files that holds a solution or a hidden test."""
     secrets = [secret for assignment in assignments for secret in _secrets(assignment)]
     for path, content in files.items():
         text = _squeezed(_text(content))

@@ -30,19 +30,19 @@ def collect(course: Course, assignment: str, path: Path, has_notebook: HasNotebo
     collection = Collection([])
     choose = partial(choose_attempt, course, assignment, masters, has_notebook, collection)
     with ExitStack() as opened:
-        entries = open_download(course, path, opened)
+        listing = open_download(course, path, opened)
         assignments = course.assignment_names()
-        entries = with_student(entries, path.resolve(), assignment, assignments, masters)
-        claims = claim(course, assignment, masters, [e for e in entries if not e.is_clutter])
+        listing = with_student(listing, path.resolve(), assignment, assignments, masters)
+        claims = claim(course, assignment, masters, [e for e in listing if not e.is_clutter])
         if not claims:
-            raise NoWork(_nothing_found(path, assignment, [e.name for e in entries]))
-        log.debug("%s holds %d files, %d of them work", path, len(entries), len(claims))
-        claimed = {id(found.entry) for found in claims}
+            raise NoWork(_nothing_found(path, assignment, [e.name for e in listing]))
+        log.debug("%s holds %d files, %d of them work", path, len(listing), len(claims))
+        claimed = {id(found.listed) for found in claims}
         unclaimed = f"not a student's work for {assignment}"
         collection.set_aside += [
-            (entry.name, CLUTTER_REASON if entry.is_clutter else entry.problem or unclaimed)
-            for entry in entries
-            if id(entry) not in claimed
+            (listed.name, CLUTTER_REASON if listed.is_clutter else listed.problem or unclaimed)
+            for listed in listing
+            if id(listed) not in claimed
         ]
         students = by_student(claims, collection.warnings)
         in_place = defaultdict(list)

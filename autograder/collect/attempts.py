@@ -11,10 +11,13 @@ from autograder.collect.listing import is_notebook, is_zip
 
 @dataclass(frozen=True)
 class Attempt:
+    """The files that one student handed in together."""
+
     claims: list[Claim]
 
     @property
     def last(self) -> Claim:
+        """The file uploaded last, which speaks for the attempt."""
         return max(self.claims, key=lambda claim: claim.serial)
 
     @property
@@ -23,6 +26,7 @@ class Attempt:
 
     @property
     def has_work(self) -> bool:
+        """Going by names alone, it may hold a notebook."""
         return any(".ipynb" in c.file[-1].lower() or is_zip(c.file[-1]) for c in self.claims)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from autograder.collect.attempts import Attempt, attempts
 from autograder.collect.claims import Claim
 from autograder.collect.contents import Contents, read_attempt
-from autograder.collect.listing import folder_entries, is_zip
+from autograder.collect.listing import is_zip, list_folder
 from autograder.collect.store import AttemptRecord, SubmissionStore, attempt_digest
 from autograder.course import Course
 from autograder.files import MB
@@ -76,11 +76,11 @@ class _Chooser:
         if rivals and record.copied:
             return self.take(student, rivals)
         reason = f"{self.course.shown(store.folder)} counts"
-        self.collection.set_aside += [(claim.entry.name, reason) for claim in rivals]
+        self.collection.set_aside += [(claim.listed.name, reason) for claim in rivals]
         store.remember(record)
         limit = self.course.settings.limits.notebook_mb * MB
-        entries = [claim.entry for claim in claims]
-        if any(entry.problem or entry.size > limit or is_zip(entry.name) for entry in entries):
+        listing = [claim.listed for claim in claims]
+        if any(listed.problem or listed.size > limit or is_zip(listed.name) for listed in listing):
             usable, contents = self._read(student, Attempt(claims))
             paths = _laid_out(store, usable, contents)
             record = _with_notes(record, contents.notes)
@@ -130,8 +130,8 @@ class _Chooser:
 
     def _kept(self, store: SubmissionStore) -> Contents:
         """The work in submitted/, with any zip that someone put there unpacked."""
-        entries = [entry for entry in folder_entries(store.folder) if not entry.is_clutter]
-        kept = Attempt([Claim(entry, store.student, entry.parts) for entry in entries])
+        listing = [listed for listed in list_folder(store.folder) if not listed.is_clutter]
+        kept = Attempt([Claim(listed, store.student, listed.parts) for listed in listing])
         return read_attempt(kept, self.masters, self.course.settings.limits.notebook_mb)
 
     def _is_sound(self, contents: Contents) -> bool:
@@ -174,7 +174,7 @@ class _Chooser:
         why: str,
     ) -> None:
         place = store.archive(record, contents.files)
-        self._list([claim.entry.name for claim in attempt.claims], why, place)
+        self._list([claim.listed.name for claim in attempt.claims], why, place)
 
     def _list(self, files: list[str], why: str, place: Path) -> None:
         reason = f"superseded: {why}; kept in {self.course.shown(place)}"

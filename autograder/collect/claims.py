@@ -10,7 +10,9 @@ from autograder.collect.listing import ListedFile
 
 @dataclass(frozen=True)
 class Claim:
-    entry: ListedFile
+    """A listed file, with whose it is and when it came."""
+
+    listed: ListedFile
     student: str
     file: tuple[str, ...]  # its path as the student handed it in
     name: str = ""

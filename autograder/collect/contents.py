@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from autograder.collect.attempts import Attempt
 from autograder.collect.claims import safe_name
-from autograder.collect.listing import BadArchive, ListedFile, is_notebook, is_zip, zip_entries
+from autograder.collect.listing import BadArchive, ListedFile, is_notebook, is_zip, list_zip
 from autograder.collect.times import TIMESTAMP_FILE
 from autograder.files import MB
 
@@ -21,6 +21,8 @@ PathParts = tuple[str, ...]
 
 @dataclass
 class Contents:
+    """One attempt's files by their paths, and what was left out."""
+
     limit_mb: int
     files: dict[PathParts, bytes] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -31,22 +33,22 @@ class Contents:
     def add_all(self, found: list[tuple[PathParts, ListedFile, str]], depth: int = 0) -> None:
         """Each file comes with its path in the attempt and the name to report it by."""
         # Notebooks first, so that a zipped environment cannot crowd them out.
-        for parts, entry, shown in sorted(found, key=lambda f: (_rank(f[0][-1]), len(f[0]), f[0])):
-            if depth and entry.is_clutter:
+        for parts, listed, shown in sorted(found, key=lambda f: (_rank(f[0][-1]), len(f[0]), f[0])):
+            if depth and listed.is_clutter:
                 self.set_aside.append((shown, CLUTTER_REASON))
-            elif (content := self._read(entry, parts, shown)) is not None:
+            elif (content := self._read(listed, parts, shown)) is not None:
                 unpacked = is_zip(parts[-1]) and self._unpack(content, parts, shown, depth)
                 if not unpacked:
                     self.put(parts, content)
 
-    def _read(self, entry: ListedFile, parts: PathParts, shown: str) -> bytes | None:
-        problem = entry.problem or self._excess(entry.size)
+    def _read(self, listed: ListedFile, parts: PathParts, shown: str) -> bytes | None:
+        problem = listed.problem or self._excess(listed.size)
         if not problem:
-            self._bytes_read += entry.size
+            self._bytes_read += listed.size
             self._files_read += 1
             try:
-                with entry.open() as file:
-                    return file.read(entry.size + 1)
+                with listed.open() as file:
+                    return file.read(listed.size + 1)
             except Exception as error:  # zipfile has no one type for damage
                 problem = f"cannot be read ({getattr(error, 'strerror', None) or error})"
         self._leave(parts, shown, problem)
@@ -63,7 +65,7 @@ class Contents:
         try:
             if depth >= MAX_ZIP_DEPTH:
                 raise BadArchive(f"lies inside {MAX_ZIP_DEPTH} other zips")
-            members = zip_entries(io.BytesIO(content))
+            members = list_zip(io.BytesIO(content))
         except BadArchive as error:
             self._leave(parts, shown, str(error), "not unpacked")
             return False
@@ -77,6 +79,7 @@ class Contents:
             self.notes.append(f"{parts[-1][:200]} was {fate}: it {problem}.")
 
     def put(self, parts: PathParts, content: bytes) -> None:
+        """Keep a file under a safe name that no other has."""
         *folders, name = map(safe_name, parts)
         path = PurePosixPath(*folders, name)
         if len(str(path).encode()) > 1000:
@@ -98,7 +101,7 @@ def read_attempt(attempt: Attempt, masters: list[str], limit_mb: int) -> Content
     contents = Contents(limit_mb)
     contents.add_all(
         [
-            (claim.file, claim.entry, claim.entry.name)
+            (claim.file, claim.listed, claim.listed.name)
             for claim in attempt.claims
             if claim.lms or claim.file != (TIMESTAMP_FILE,)
         ]

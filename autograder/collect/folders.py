@@ -17,7 +17,7 @@ WORK = re.compile(r"(.+?)(?:\.ipynb(?:\.\w+)?|\.(?:zip|pdf|docx?|py|html))", re.
 
 
 def with_student(
-    entries: list[ListedFile],
+    listing: list[ListedFile],
     folder: Path,
     assignment: str,
     assignments: list[str],
@@ -25,28 +25,28 @@ def with_student(
 ) -> list[ListedFile]:
     """If `folder` is a tree's `{student}` or `{student}/{assignment}`, add what lies above."""
     above = folder.parts[-2:] if folder.name == assignment else folder.parts[-1:]
-    notebooks = [(*above, *e.parts) for e in entries if is_notebook(e.name) and not e.is_clutter]
+    notebooks = [(*above, *e.parts) for e in listing if is_notebook(e.name) and not e.is_clutter]
     # A notebook with another name, or in another place, may be another student's.
     others = [parts for parts in notebooks if len(parts) != 3 or parts[1] not in assignments]
     ours = [_is_unrenamed(parts[-1], masters) for parts in notebooks if parts[1] == assignment]
     if others or not (ours and all(ours) and folder.is_dir()):
-        return entries
-    return [replace(entry, parts=(*above, *entry.parts)) for entry in entries]
+        return listing
+    return [replace(listed, parts=(*above, *listed.parts)) for listed in listing]
 
 
-def tree_depth(entries: list[ListedFile], assignments: list[str], masters: list[str]) -> int | None:
+def tree_depth(listing: list[ListedFile], assignments: list[str], masters: list[str]) -> int | None:
     """How many folders lie above `{student}/{assignment}/`, or None if this is no such tree."""
     depths = {
         depth
-        for entry in entries
-        for depth, folder in enumerate(entry.parts[1:-1])
+        for listed in listing
+        for depth, folder in enumerate(listed.parts[1:-1])
         if folder in assignments
     }
     if not depths:
         return None
     # `downloads/solvers/` with a notebook for each student is a plain folder.
     depth = min(depths)
-    inside = [entry.parts for entry in entries if len(entry.parts) > depth + 2]
+    inside = [listed.parts for listed in listing if len(listed.parts) > depth + 2]
     notebooks = [parts[-1] for parts in inside if is_notebook(parts[-1])]
     usual = any(parts[-1] == TIMESTAMP_FILE or parts[-1].startswith(parts[-2]) for parts in inside)
     usual = usual or any(_is_unrenamed(notebook, masters) for notebook in notebooks)
@@ -55,29 +55,30 @@ def tree_depth(entries: list[ListedFile], assignments: list[str], masters: list[
 
 
 def tree_claims(
-    entries: list[ListedFile], depth: int, assignment: str, zone: ZoneInfo
+    listing: list[ListedFile], depth: int, assignment: str, zone: ZoneInfo
 ) -> list[Claim]:
+    """For files in `{student}/{assignment}/`, with `depth` folders above."""
     folders = defaultdict(list)
-    for entry in entries:
-        if len(entry.parts) > depth + 2 and entry.parts[depth + 1] == assignment:
-            folders[entry.parts[: depth + 1]].append(entry)
+    for listed in listing:
+        if len(listed.parts) > depth + 2 and listed.parts[depth + 1] == assignment:
+            folders[listed.parts[: depth + 1]].append(listed)
     return [claim for folder, found in folders.items() for claim in _timed(folder, found, 1, zone)]
 
 
-def plain_claims(entries: list[ListedFile], masters: list[str], zone: ZoneInfo) -> list[Claim]:
+def plain_claims(listing: list[ListedFile], masters: list[str], zone: ZoneInfo) -> list[Claim]:
     """The student is a file's stem, or its folder where files keep the assignment's name."""
-    depth = _student_folder_depth(entries, masters)
+    depth = _student_folder_depth(listing, masters)
     folders, claims, seen = defaultdict(list), [], Counter[str]()
-    for entry in entries:
-        if depth is not None and len(entry.parts) > depth + 1:
-            folders[entry.parts[: depth + 1]].append(entry)
-        elif match := WORK.fullmatch(entry.parts[-1]):
+    for listed in listing:
+        if depth is not None and len(listed.parts) > depth + 1:
+            folders[listed.parts[: depth + 1]].append(listed)
+        elif match := WORK.fullmatch(listed.parts[-1]):
             # Two files can have one name in a zip, or once their Unicode is normalised.
-            seen[entry.name] += 1
-            copy = f" ({seen[entry.name]})" if seen[entry.name] > 1 else ""
-            label = "/".join([*entry.parts[:-1], match[1] + copy])
+            seen[listed.name] += 1
+            copy = f" ({seen[listed.name]})" if seen[listed.name] > 1 else ""
+            label = "/".join([*listed.parts[:-1], match[1] + copy])
             claims.append(
-                Claim(entry, match[1], entry.parts[-1:], label=label, named_by_student=False)
+                Claim(listed, match[1], listed.parts[-1:], label=label, named_by_student=False)
             )
     for folder, found in folders.items():
         claims += _timed(folder, found, 0, zone)
@@ -89,8 +90,8 @@ def _is_unrenamed(file: str, masters: list[str]) -> bool:
     return bool(re.fullmatch(rf"(?:{stems})[\W\d]*\.ipynb", file, re.IGNORECASE))
 
 
-def _student_folder_depth(entries: list[ListedFile], masters: list[str]) -> int | None:
-    notebooks = [entry.parts for entry in entries if is_notebook(entry.parts[-1])]
+def _student_folder_depth(listing: list[ListedFile], masters: list[str]) -> int | None:
+    notebooks = [listed.parts for listed in listing if is_notebook(listed.parts[-1])]
     nested = [parts for parts in notebooks if len(parts) > 1]
     if len({parts[:-1] for parts in notebooks}) == 1 and len(notebooks) > len(masters):
         return None  # one folder that wraps the whole class
@@ -99,15 +100,15 @@ def _student_folder_depth(entries: list[ListedFile], masters: list[str]) -> int 
 
 
 def _timed(
-    folder: tuple[str, ...], entries: list[ListedFile], skip: int, zone: ZoneInfo
+    folder: tuple[str, ...], listing: list[ListedFile], skip: int, zone: ZoneInfo
 ) -> Iterator[Claim]:
     """Claims for one student's folder, with the time from its timestamp.txt."""
     start = len(folder) + skip
-    common = Claim(entries[0], folder[-1], (), label="/".join(folder))
-    for entry in entries:
-        if entry.parts[start:] == (TIMESTAMP_FILE,):
+    common = Claim(listing[0], folder[-1], (), label="/".join(folder))
+    for listed in listing:
+        if listed.parts[start:] == (TIMESTAMP_FILE,):
             text = ""
-            with suppress(Exception), entry.open() as file:
+            with suppress(Exception), listed.open() as file:
                 text = file.read(200).decode("utf-8-sig", errors="replace").strip()
             time = read_time(text, zone)
             doubt = (
@@ -115,5 +116,5 @@ def _timed(
                 "write it like 2027-03-12 23:59:00 -0800."
             )
             common = replace(common, time=time, notes=() if time else (doubt,))
-    for entry in entries:
-        yield replace(common, entry=entry, file=entry.parts[start:])
+    for listed in listing:
+        yield replace(common, listed=listed, file=listed.parts[start:])

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO
 from zipfile import ZipFile, ZipInfo
 
-MAX_ENTRIES = 200_000
+MAX_LISTED = 200_000
 MAX_DEPTH = 32
 CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 
@@ -22,6 +22,8 @@ class BadArchive(Exception):
 
 @dataclass(frozen=True)
 class ListedFile:
+    """A file on disk or in a zip, not read yet."""
+
     parts: tuple[str, ...]
     size: int
     open: Callable[[], IO[bytes]]
@@ -39,6 +41,7 @@ class ListedFile:
 
 
 def is_clutter(name: str) -> bool:
+    """Whether an editor or a system left this file or folder."""
     hidden = name.startswith(".") and not is_notebook(name)
     return hidden or name.startswith(("._", "~$", ".~")) or name.lower() in CLUTTER
 
@@ -51,7 +54,8 @@ def is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
 
 
-def file_entry(path: Path, parts: tuple[str, ...]) -> ListedFile:
+def list_file(path: Path, parts: tuple[str, ...]) -> ListedFile:
+    """A link or a special file is listed with a problem, and is never opened."""
     parts = tuple(map(_text, parts))
     # A link could lead to the master, and reading a pipe would never end.
     if path.is_symlink() or not path.is_file():
@@ -59,26 +63,26 @@ def file_entry(path: Path, parts: tuple[str, ...]) -> ListedFile:
     return ListedFile(parts, path.stat().st_size, lambda: path.open("rb"), path=path)
 
 
-def folder_entries(folder: Path, parts: tuple[str, ...] = ()) -> Iterator[ListedFile]:
-    """A folder that is not entered is listed as one entry."""
+def list_folder(folder: Path, parts: tuple[str, ...] = ()) -> Iterator[ListedFile]:
+    """A folder that is not entered is listed as if it were one file."""
     try:
-        with os.scandir(folder) as listing:
-            children = sorted(listing, key=lambda child: child.name)
+        with os.scandir(folder) as scanned:
+            children = sorted(scanned, key=lambda child: child.name)
     except OSError as error:
         yield ListedFile(parts, 0, io.BytesIO, f"cannot be read ({error.strerror})", folder)
         return
     for child in children:
         path, here = folder / child.name, (*parts, _text(child.name))
         if not child.is_dir(follow_symlinks=False):
-            yield file_entry(path, here)
+            yield list_file(path, here)
         elif is_clutter(child.name) or len(here) >= MAX_DEPTH:
             yield ListedFile(here, 0, io.BytesIO, f"is nested over {MAX_DEPTH} folders deep", path)
         else:
-            yield from folder_entries(path, here)
+            yield from list_folder(path, here)
 
 
-def zip_entries(file: IO[bytes]) -> list[ListedFile]:
-    """The entries can be read for as long as `file` is open."""
+def list_zip(file: IO[bytes]) -> list[ListedFile]:
+    """The files can be read for as long as `file` is open."""
     try:
         try:
             archive = ZipFile(file, metadata_encoding="utf-8")  # macOS does not flag its names
@@ -87,10 +91,10 @@ def zip_entries(file: IO[bytes]) -> list[ListedFile]:
     except Exception as error:  # zipfile has no one type for damage
         raise BadArchive(f"is damaged or is not a zip ({error})") from None
     members = archive.infolist()
-    if len(members) > MAX_ENTRIES:
-        raise BadArchive(f"holds {len(members):,} files; the limit is {MAX_ENTRIES:,}")
-    entries = (_member(archive, member) for member in members)
-    return [entry for entry in entries if entry]
+    if len(members) > MAX_LISTED:
+        raise BadArchive(f"holds {len(members):,} files; the limit is {MAX_LISTED:,}")
+    listing = (_member(archive, member) for member in members)
+    return [listed for listed in listing if listed]
 
 
 def _member(archive: ZipFile, member: ZipInfo) -> ListedFile | None:

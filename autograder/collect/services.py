@@ -30,11 +30,11 @@ BRIGHTSPACE = re.compile(
 )
 
 
-def service_claims(entries: Iterable[ListedFile], zone: ZoneInfo) -> list[Claim]:
-    """A claim for each entry that bears a service's name, at whatever depth."""
+def service_claims(listing: Iterable[ListedFile], zone: ZoneInfo) -> list[Claim]:
+    """A claim for each file that bears a service's name, at whatever depth."""
     found = defaultdict(list)
-    for entry in entries:
-        if claim := _claim(entry, zone):
+    for listed in listing:
+        if claim := _claim(listed, zone):
             found[claim.lms].append(claim)
     return [
         *_true_canvas(found["Canvas"]),
@@ -44,31 +44,31 @@ def service_claims(entries: Iterable[ListedFile], zone: ZoneInfo) -> list[Claim]
     ]
 
 
-def _claim(entry: ListedFile, zone: ZoneInfo) -> Claim | None:
-    for depth, part in enumerate(entry.parts, 1):
-        below = entry.parts[depth:]
+def _claim(listed: ListedFile, zone: ZoneInfo) -> Claim | None:
+    for depth, part in enumerate(listed.parts, 1):
+        below = listed.parts[depth:]
         if len(part) > 500:
             return None
         if match := MOODLE.fullmatch(part):
-            return _moodle(entry, match, _file(match, below))
+            return _moodle(listed, match, _file(match, below))
         if match := BRIGHTSPACE.fullmatch(part):
-            return _brightspace(entry, match, _file(match, below), zone)
+            return _brightspace(listed, match, _file(match, below), zone)
         if match := BLACKBOARD.fullmatch(part):
-            return _blackboard(entry, match, _file(match, below), zone)
-    match = CANVAS.fullmatch(entry.parts[-1])
-    return _canvas(entry, match) if match else None
+            return _blackboard(listed, match, _file(match, below), zone)
+    match = CANVAS.fullmatch(listed.parts[-1])
+    return _canvas(listed, match) if match else None
 
 
 def _file(match: re.Match[str], below: tuple[str, ...]) -> tuple[str, ...]:
     return (match["file"], *below) if match["file"] else below
 
 
-def _canvas(entry: ListedFile, match: re.Match[str]) -> Claim:
+def _canvas(listed: ListedFile, match: re.Match[str]) -> Claim:
     name, late = match["name"] or "", bool(match["late"])
     if name == "LATE":
         name, late = "", True
     return Claim(
-        entry,
+        listed,
         match["id"],
         (match["file"] or match["page"],),
         name=name,
@@ -92,24 +92,24 @@ def _true_canvas(claims: list[Claim]) -> list[Claim]:
     return [claim for claim in claims if claim.student not in false]
 
 
-def _moodle(entry: ListedFile, match: re.Match[str], file: tuple[str, ...]) -> Claim:
+def _moodle(listed: ListedFile, match: re.Match[str], file: tuple[str, ...]) -> Claim:
     return Claim(
-        entry,
+        listed,
         match["id"],
         file or ("file",),
         name=match["name"],
         lms="Moodle",
         label=match["label"],
-        serial=entry.packed,
+        serial=listed.packed,
     )
 
 
 def _brightspace(
-    entry: ListedFile, match: re.Match[str], file: tuple[str, ...], zone: ZoneInfo
+    listed: ListedFile, match: re.Match[str], file: tuple[str, ...], zone: ZoneInfo
 ) -> Claim:
     half = f"{match['half']}m" if match["half"] else ""
     return Claim(
-        entry,
+        listed,
         match["id"],
         file or ("file",),
         name=match["name"].strip(),
@@ -121,11 +121,11 @@ def _brightspace(
 
 
 def _blackboard(
-    entry: ListedFile, match: re.Match[str], file: tuple[str, ...], zone: ZoneInfo
+    listed: ListedFile, match: re.Match[str], file: tuple[str, ...], zone: ZoneInfo
 ) -> Claim:
     when = match["when"]
     return Claim(
-        entry,
+        listed,
         "",  # known once all names have been seen
         file or (RECEIPT,),
         lms="Blackboard",
@@ -154,7 +154,7 @@ def _with_usernames(claims: list[Claim]) -> list[Claim]:
 
 def _person(receipt: Claim) -> tuple[str, str] | None:
     """A receipt begins `Name: First Last (username)`."""
-    with suppress(Exception), receipt.entry.open() as file:  # damage is reported on keeping it
+    with suppress(Exception), receipt.listed.open() as file:  # damage is reported on keeping it
         line = file.read(1000).decode("utf-8-sig", errors="replace").splitlines()[0].strip()
         match = re.fullmatch(r"[^:：]*[:：]\s*(.*?)\s*\(([^()]+)\)", line)
         if match and receipt.label.endswith(f"_{match[2]}"):

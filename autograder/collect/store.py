@@ -12,7 +12,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from autograder.collect.contents import PathParts
-from autograder.collect.listing import folder_entries
+from autograder.collect.listing import list_folder
 from autograder.collect.times import TIMESTAMP_FILE, read_time, timestamp_text
 from autograder.course import Course
 from autograder.files import write_whole
@@ -30,6 +30,7 @@ class AttemptRecord:
     copied: bool = True  # False if someone else put the folder there
 
     def is_newer_than(self, other: "AttemptRecord") -> bool:
+        """False if the two cannot be compared."""
         return bool(self.clock) and self.clock == other.clock and self.tick > other.tick
 
 
@@ -37,6 +38,7 @@ RECORD = TypeAdapter(AttemptRecord)
 
 
 def attempt_digest(files: dict[PathParts, bytes]) -> str:
+    """Of the paths and contents, so that the same files are known when they come again."""
     return _combined({parts: hashlib.sha256(content).digest() for parts, content in files.items()})
 
 
@@ -63,15 +65,15 @@ class SubmissionStore:
         if not self.folder.is_dir():
             return None
         digests, paths, stamp = {}, [], b""
-        for entry in folder_entries(self.folder):
-            if entry.is_clutter or entry.problem or not entry.path:
+        for listed in list_folder(self.folder):
+            if listed.is_clutter or listed.problem or not listed.path:
                 continue
-            with entry.path.open("rb") as file:
-                if entry.parts == (TIMESTAMP_FILE,):
+            with listed.path.open("rb") as file:
+                if listed.parts == (TIMESTAMP_FILE,):
                     stamp = file.read(200)
                 else:
-                    digests[entry.parts] = hashlib.file_digest(file, "sha256").digest()
-                    paths.append(entry.path)
+                    digests[listed.parts] = hashlib.file_digest(file, "sha256").digest()
+                    paths.append(listed.path)
         found = _combined(digests)
         record = self._recorded() or AttemptRecord(
             Submission(self.student, ()), found, copied=False
@@ -108,12 +110,14 @@ class SubmissionStore:
         self.next_file.replace(self.record_file)
 
     def archive(self, record: AttemptRecord, files: dict[PathParts, bytes]) -> Path:
+        """Keep an attempt that does not count, once. Returns its folder."""
         place = self._place(record)
         if not place.exists():
             self._draft(files, record.submission.time).rename(place)
         return place
 
     def time(self) -> datetime | None:
+        """What timestamp.txt says now: a person may have edited it."""
         stamp = self.folder / TIMESTAMP_FILE
         text = stamp.read_text("utf-8-sig", errors="replace") if stamp.is_file() else ""
         return read_time(text, self.zone)
@@ -132,6 +136,7 @@ class SubmissionStore:
         self.set_time(time)
 
     def remember(self, record: AttemptRecord) -> None:
+        """Write the record of the attempt that counts, if it has changed."""
         if record != self._recorded():
             write_whole(self.record_file, RECORD.dump_json(record))
 

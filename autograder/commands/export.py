@@ -31,6 +31,7 @@ def run(
     out_of: str = "",
     match: list[str] | None = None,
 ) -> None:
+    """Write a filled copy of `into`, and account for every student on either side."""
     course.source(assignment)
     sheet = read_sheet(into)
     check_output(course, into, output)

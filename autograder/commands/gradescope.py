@@ -7,6 +7,7 @@ from autograder.gradescope.bundle import bundle
 
 
 def run(course: Course, assignment: str) -> None:
+    """Also prints the points to enter in Gradescope."""
     course.source(assignment)
     with course.locked():
         loaded = load_assignment(course, assignment)

@@ -8,6 +8,7 @@ from autograder.files import files_in, write_whole
 
 
 def run(folder: Path) -> None:
+    """Refuses a folder that holds anything but hidden files."""
     source = packaged_course()
     if not (source / CONFIG_FILE).is_file():
         raise CourseError("This installation holds no course. Install the whole package again.")

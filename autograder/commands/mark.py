@@ -18,6 +18,7 @@ FROM_STUDENTS = ("student", "student_id", "first_name", "last_name", "notebook_p
 
 
 def run(course: Course, assignment: str | None, port: int, browser: bool) -> None:
+    """Serve until Ctrl-C, then bring the feedback and the tables up to date."""
     if not (course.root / NBGRADER_CONFIG).is_file():
         raise CourseError(f"Formgrader needs {NBGRADER_CONFIG}; `autograder init DIR` writes one.")
     assignments = [assignment] if assignment else _graded(course)

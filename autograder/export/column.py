@@ -38,6 +38,7 @@ def choose_column(sheet: Sheet, assignment: str, assignments: list[str], wanted:
 
 
 def column_maximum(column: Column) -> float | None:
+    """None if the sheet gives none. Refuses one that can be read in two ways."""
     if not column.maximum:
         return None
     if maximum := read_number(column.maximum):

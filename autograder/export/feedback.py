@@ -9,6 +9,7 @@ from autograder.submission import Submission
 
 
 def zip_feedback(course: Course, assignment: str, work: list[Submission]) -> Path:
+    """Returns the zip, which appears whole or not at all."""
     path = course.grading / f"{assignment}-feedback.zip"
     draft = path.with_name(f".{assignment}-feedback.draft")
     try:
@@ -23,6 +24,7 @@ def zip_feedback(course: Course, assignment: str, work: list[Submission]) -> Pat
 
 
 def feedback_name(submission: Submission, assignment: str) -> str:
+    """Moodle hands a file back by its name; the other services take any."""
     if submission.lms != "Moodle":
         return f"{submission.student}-{assignment}-feedback.html"
     # Moodle splits the name at underscores, and skips one that begins with a dot or a tilde.

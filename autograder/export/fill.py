@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from autograder.export.match import who
-from autograder.export.numbers import decimal_mark, read_number, write_number
+from autograder.export.numbers import decimal_sign, read_number, write_number
 from autograder.export.sheet import Column, Row, Sheet
 from autograder.student_grade import StudentGrade
 
@@ -27,6 +27,8 @@ REVIEW = "Filled in, but look before you upload"
 
 @dataclass
 class Account:
+    """How many grades were filled in, and the students to look at, by heading."""
+
     filled: int = 0
     remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
@@ -40,7 +42,7 @@ def fill(
 ) -> Account:
     """A cell changes only for a student who has a whole grade."""
     account, table = Account(), sheet.table
-    mark = _decimal_mark(sheet, column)
+    sign = _decimal_sign(sheet, column)
     for grade in grades:
         row, name = rows.get(grade.student), who(grade.submission)
         if row is None:
@@ -63,7 +65,7 @@ def fill(
                 concerns = [*concerns, "Penalised, though Moodle shows an extension."]
             account.remarks[REVIEW] += [f"{row}: {concern}" for concern in concerns]
             account.filled += 1
-            new = write_number(points, mark)
+            new = write_number(points, sign)
             if read_number(old) != read_number(new):
                 table.set(row.index, column.index, new)
                 if re.search(r"\d", old):
@@ -81,10 +83,10 @@ def _scaled(grade: StudentGrade, maximum: float | None) -> float:
     return total * maximum / grade.max_total if maximum and grade.max_total else total
 
 
-def _decimal_mark(sheet: Sheet, column: Column) -> str:
+def _decimal_sign(sheet: Sheet, column: Column) -> str:
     columns = [column, *sheet.columns]
     cells = (sheet.table.cell(row.index, other.index) for other in columns for row in sheet.rows)
-    return decimal_mark(chain((other.maximum for other in columns), cells), sheet.table.separator)
+    return decimal_sign(chain((other.maximum for other in columns), cells), sheet.table.separator)
 
 
 def _with_comment(written: str, grade: StudentGrade) -> str:

@@ -43,10 +43,13 @@ def match_rows(sheet: Sheet, work: list[Submission], by_hand: dict[str, str]) ->
 
 
 def who(submission: Submission) -> str:
+    """A student as messages name them."""
     return f"{submission.name} ({submission.student})" if submission.name else submission.student
 
 
 class Roster:
+    """A sheet's rows, indexed by every form of id and name."""
+
     def __init__(self, sheet: Sheet) -> None:
         def index(keys: Callable[[Row], Iterable[str]]) -> dict[str, list[Row]]:
             rows = defaultdict(list)
@@ -65,9 +68,11 @@ class Roster:
         self.names = index(lambda row: _name_keys(row.name))
 
     def with_id(self, id: str) -> list[Row]:
+        """An exact match if there is one; else what a spreadsheet may have made of the id."""
         return self.any_ids.get(_exact(id)) or self.any_numbers.get(_loose(id), [])
 
     def rows_for(self, submission: Submission) -> list[Row]:
+        """Every row that could be this student's: by id, and failing that by name."""
         student = submission.student
         # These three put the sheet's own id in the download, so a name would only mislead.
         if submission.lms == self.lms != "Brightspace":

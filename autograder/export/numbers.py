@@ -10,6 +10,7 @@ AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
 def read_number(text: str) -> float | None:
+    """None for anything but one clear number: `1,000` could be two."""
     if re.fullmatch(r"\d([.,]\d+)?E[+-]0?\d", text, re.IGNORECASE):
         return float(text.replace(",", "."))
     match = NUMBER.fullmatch(text)
@@ -18,7 +19,7 @@ def read_number(text: str) -> float | None:
     return float(re.sub(r"\D", "", match[1]) + "." + (match[3] or "0"))
 
 
-def decimal_mark(cells: Iterable[str], separator: str) -> str:
+def decimal_sign(cells: Iterable[str], separator: str) -> str:
     """That of the first number that shows one; else the one that goes with the separator."""
     for cell in cells:
         match = NUMBER.fullmatch(cell)
@@ -27,6 +28,7 @@ def decimal_mark(cells: Iterable[str], separator: str) -> str:
     return "," if separator == ";" else "."
 
 
-def write_number(value: float, mark: str = ".") -> str:
+def write_number(value: float, sign: str = ".") -> str:
+    """To two places at most, with halves rounded up."""
     rounded = Decimal(f"{value:.8f}").quantize(Decimal("0.01"), ROUND_HALF_UP)
-    return f"{rounded.normalize():f}".replace(".", mark)
+    return f"{rounded.normalize():f}".replace(".", sign)

@@ -33,6 +33,7 @@ def check_output(course: Course, into: Path, output: Path) -> None:
 
 
 def write_output(course: Course, output: Path, content: bytes) -> None:
+    """Also keeps a receipt, by which a later export knows that it may replace the file."""
     write_whole(_receipt(course, content), "")
     try:
         write_whole(output, content)

@@ -14,6 +14,7 @@ EMAILS = ("Email", "Email address", "E-Mail-Adresse")
 
 
 def read_sheet(path: Path) -> Sheet:
+    """Refuses a sheet that is unknown, or in which a grade could land in the wrong place."""
     for table in candidate_tables(path):
         for row in range(min(len(table.rows), MAX_TITLE_ROWS + 1)):
             header = Header(table, row)

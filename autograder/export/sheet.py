@@ -34,6 +34,8 @@ class Row:
 
 @dataclass(frozen=True)
 class Sheet:
+    """`header` is the index of a row of `table`, and `comments` that of a column."""
+
     lms: str
     table: Table
     header: int
@@ -51,12 +53,14 @@ class Header:
         self._keys = [_key(title) for title in self.titles]
 
     def find(self, *titles: str) -> int | None:
+        """The column of the first of these titles that the sheet has."""
         return next(iter(self.find_all(*titles)), None)
 
     def find_all(self, *titles: str) -> list[int]:
         return [self._keys.index(key) for key in map(_key, titles) if key in self._keys]
 
     def matching(self, pattern: str) -> list[tuple[int, re.Match[str]]]:
+        """The columns whose whole title fits `pattern`."""
         found = (re.fullmatch(pattern, title[:500], re.IGNORECASE) for title in self.titles)
         return [(index, match) for index, match in enumerate(found) if match]
 
@@ -69,6 +73,7 @@ class Header:
         ]
 
     def values(self, row: int, columns: list[int]) -> tuple[str, ...]:
+        """The cells of `row` in these columns, without the empty ones."""
         return tuple(filter(None, (self.table.cell(row, column) for column in columns)))
 
 

@@ -25,6 +25,7 @@ class Table:
     bom: bytes
 
     def cell(self, row: int, column: int | None) -> str:
+        """Without its quotes and padding; empty if there is no such cell."""
         if column is None or column >= len(self.rows[row]):
             return ""
         text = self.rows[row][column].strip()
@@ -36,6 +37,7 @@ class Table:
         return [self.cell(row, column) for column in range(len(self.rows[row]))]
 
     def set(self, row: int, column: int, text: str) -> None:
+        """A cell that was quoted stays quoted."""
         cells = self.rows[row]
         cells += [""] * (column + 1 - len(cells))
         if cells[column].startswith('"') or re.search(rf'["\r\n{self.separator}]', text):
@@ -43,6 +45,7 @@ class Table:
         cells[column] = text
 
     def to_bytes(self) -> bytes:
+        """In the file's own encoding, with its own line endings."""
         lines = zip(self.rows, self.endings, strict=True)
         text = "".join(self.separator.join(cells) + ending for cells, ending in lines)
         # Only Moodle's comments, which are HTML, can bring in a character that the file lacks.

@@ -6,6 +6,7 @@ from autograder.student_grade import Mark, StudentGrade
 
 
 def feedback_page(assignment: str, grade: StudentGrade) -> str:
+    """One HTML file that needs no other."""
     result, marks = grade.result, grade.marks
     sections = outline.sections(grade)
     written = [

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 @lru_cache(maxsize=256)
 def typeset(question: str) -> Markup:
+    """HTML in the question stays text, and its pictures are left out."""
     return Markup(_markdown()(clip(question, length=12_000, lines=200)))
 
 

@@ -23,6 +23,8 @@ URGENCY = ["grader_error", "unreadable", "needs_review"]
 
 @dataclass(frozen=True)
 class Distribution:
+    """The class's scores, as the report draws them."""
+
     final: bool  # of whole grades; until all is marked, only the tests' points compare fairly
     full: float
     median: float
@@ -37,6 +39,7 @@ def report_page(
     set_aside: list[tuple[str, str]],
     warnings: Sequence[str] = (),
 ) -> str:
+    """`set_aside` and `warnings` are the last download's."""
     grades = sorted(grades, key=lambda grade: _name(grade).casefold())
     tally = Tally(grades)
     totals = {grade.student: outline.total(grade) for grade in grades}

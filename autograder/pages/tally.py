@@ -12,6 +12,8 @@ from autograder.student_grade import StudentGrade
 
 @dataclass
 class FunctionTally:
+    """How the class did on one function's tests."""
+
     passes: Counter[str] = field(default_factory=Counter)  # by test
     tests: dict[str, Score] = field(default_factory=dict)
     not_attempted: list[str] = field(default_factory=list)
@@ -19,6 +21,8 @@ class FunctionTally:
 
 @dataclass
 class MistakeTally:
+    """The students who made one known mistake."""
+
     function: str
     # A family of mistakes may be worded to fit each member.
     wordings: Counter[Finding] = field(default_factory=Counter)
@@ -26,6 +30,7 @@ class MistakeTally:
 
     @property
     def finding(self) -> Finding:
+        """In its commonest wording."""
         return self.wordings.most_common(1)[0][0]
 
 
@@ -38,6 +43,8 @@ class FailureTally:
 
 
 class Tally:
+    """Passes, mistakes and failures, over the students who have a score."""
+
     def __init__(self, grades: list[StudentGrade]) -> None:
         self.functions: dict[str, FunctionTally] = defaultdict(FunctionTally)
         self.test_points: dict[str, float] = {}  # of the students who have a score
@@ -50,10 +57,12 @@ class Tally:
 
     @property
     def mistakes(self) -> list[MistakeTally]:
+        """The commonest first."""
         return sorted(self._mistakes.values(), key=lambda group: -len(group.students))
 
     @property
     def failures(self) -> list[FailureTally]:
+        """Those that no known mistake explains, the commonest first."""
         return sorted(self._failures.values(), key=lambda group: -len(group.students))
 
     @property
@@ -67,7 +76,9 @@ class Tally:
 
     def _add_student(self, student: str, sections: list[Section]) -> None:
         self.test_points[student] = round(sum(section.points for section in sections), 6)
-        self.max_test_points = max(self.max_test_points, sum(section.max_points for section in sections))
+        self.max_test_points = max(
+            self.max_test_points, sum(section.max_points for section in sections)
+        )
         for section in sections:
             function = self.functions[section.answer.name]
             for score, mark in section.tests:

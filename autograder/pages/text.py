@@ -44,6 +44,7 @@ def number(value: float) -> str:
 
 
 def count(amount: float, noun: str) -> str:
+    """`1 point`, `2.5 points`."""
     return f"{number(amount)} {noun}{'' if amount == 1 else 's'}"
 
 

@@ -52,6 +52,8 @@ STORED_RESULT = TypeAdapter(StoredResult)
 
 @dataclass(frozen=True)
 class CellRow:
+    """A master's cell as the gradebook knows it. `key` is its id in results."""
+
     notebook: str
     id: str
     key: str
@@ -61,6 +63,8 @@ class CellRow:
 
 
 class Gradebook:
+    """One assignment's rows. nbgrader's tables must exist: see `save_assignment`."""
+
     def __init__(self, database: sqlite3.Connection, course: Course, assignment: str) -> None:
         self._db, self._course = database, course
         database.execute(OUR_TABLE)
@@ -85,6 +89,7 @@ class Gradebook:
     @classmethod
     @contextmanager
     def open(cls, course: Course, assignment: str) -> Iterator["Gradebook"]:
+        """Commits on leaving, or rolls back after an error."""
         try:
             with closing(sqlite3.connect(course.gradebook, timeout=30)) as database, database:
                 yield cls(database, course, assignment)
@@ -101,6 +106,7 @@ class Gradebook:
         return {checksum for (checksum,) in self._db.execute(query, [self._assignment])}
 
     def entries(self) -> dict[str, StoredResult]:
+        """By student. Those stored by an earlier release are brought up to date."""
         query = """SELECT student_id, entry FROM autograder_result
             JOIN submitted_assignment ON id = submission_id WHERE assignment_id = ?"""
         rows = self._db.execute(query, [self._assignment])

@@ -12,6 +12,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def as_text(value: str) -> str:
+    """`value`, in a form that a spreadsheet will not take for a formula."""
     return f"'{value}" if value.lstrip(" ").startswith(FORMULA_STARTS) else value
 
 
@@ -39,6 +40,7 @@ def grades_csv(grades: list[StudentGrade]) -> str:
 
 
 def as_json(course: Course, assignment: str, grade: StudentGrade) -> dict[str, Any]:
+    """One element of what `grade --json` prints. Its field names are released."""
     result = grade.result
     remarks = [remark for answer in result.answers for remark in answer.remarks]
     return {
