@@ -1,9 +1,10 @@
 """From the gradebook to feedback pages, the grades table and the class report. Runs no code."""
 
 import json
+import logging
 from pathlib import Path
 
-from autograder.assignment.load import tests_digest
+from autograder.assignment.stale import format_1_tests_digest, tests_digest
 from autograder.course import CLUTTER, Course
 from autograder.errors import CourseError
 from autograder.files import digest, files_in, write_whole
@@ -15,12 +16,15 @@ from autograder.record.table import grades_csv
 from autograder.student_grade import StudentGrade
 from autograder.submission import Collection
 
+log = logging.getLogger(__name__)
+
 
 def publish(
     course: Course, assignment: str, download: Collection | None = None
 ) -> list[StudentGrade]:
     """Without a new `download`, the report keeps what it said of the last one."""
     grades = _grades(course, assignment)
+    log.debug("Publishing %d grades of %s", len(grades), assignment)
     memory = course.cache / f"{assignment}.published"
     last = json.loads(memory.read_bytes()) if memory.is_file() else {"pages": {}, "loose": [[], []]}
     loose_ends = (download.set_aside, download.warnings) if download else last["loose"]
@@ -28,7 +32,8 @@ def publish(
     design = digest(*files_in(Path(feedback.__file__).parent, CLUTTER))
     pages = {s.student: digest(design, repr(s)) for s in grades}
     if any(pages.get(student) != page for student, page in last["pages"].items()):
-        memory.unlink()  # a kill from here on must not leave it vouching for rewritten pages
+        # A kill from here on must not leave it vouching for rewritten pages.
+        write_whole(memory, json.dumps({"pages": {}, "loose": loose_ends}))
     for grade in grades:
         path = course.feedback(grade.student, assignment)
         if last["pages"].get(grade.student) != pages[grade.student] or not path.is_file():
@@ -45,6 +50,7 @@ def _grades(course: Course, assignment: str) -> list[StudentGrade]:
     if not course.gradebook.is_file():
         raise nothing
     with Gradebook.open(course, assignment) as book:
+        book.restamp(format_1_tests_digest(course, assignment), tests)
         if not (entries := book.entries()):
             raise nothing
         marks = book.marks(entries)

@@ -1,5 +1,7 @@
 """Turn a download into one submission for each student, and account for every other file."""
 
+import glob
+import logging
 from collections import defaultdict
 from contextlib import ExitStack
 from functools import partial
@@ -15,6 +17,8 @@ from autograder.errors import CourseError
 from autograder.late import stray_extensions
 from autograder.submission import Collection
 
+log = logging.getLogger(__name__)
+
 
 class NoWork(CourseError):
     """The download holds nothing for this assignment."""
@@ -26,18 +30,19 @@ def collect(course: Course, assignment: str, path: Path, has_notebook: HasNotebo
     collection = Collection([])
     choose = partial(choose_attempt, course, assignment, masters, has_notebook, collection)
     with ExitStack() as opened:
-        entries = open_download(course, path, opened)
+        listing = open_download(course, path, opened)
         assignments = course.assignment_names()
-        entries = with_student(entries, path.resolve(), assignment, assignments, masters)
-        claims = claim(course, assignment, masters, [e for e in entries if not e.is_clutter])
+        listing = with_student(listing, path.resolve(), assignment, assignments, masters)
+        claims = claim(course, assignment, masters, [e for e in listing if not e.is_clutter])
         if not claims:
-            raise NoWork(_nothing_found(path, assignment, [e.name for e in entries]))
-        claimed = {id(found.entry) for found in claims}
+            raise NoWork(_nothing_found(path, assignment, [e.name for e in listing]))
+        log.debug("%s holds %d files, %d of them work", path, len(listing), len(claims))
+        claimed = {id(found.listed) for found in claims}
         unclaimed = f"not a student's work for {assignment}"
         collection.set_aside += [
-            (entry.name, CLUTTER_REASON if entry.is_clutter else entry.problem or unclaimed)
-            for entry in entries
-            if id(entry) not in claimed
+            (listed.name, CLUTTER_REASON if listed.is_clutter else listed.problem or unclaimed)
+            for listed in listing
+            if id(listed) not in claimed
         ]
         students = by_student(claims, collection.warnings)
         in_place = defaultdict(list)
@@ -47,7 +52,8 @@ def collect(course: Course, assignment: str, path: Path, has_notebook: HasNotebo
         for student in sorted({*students, *in_place}):
             submission = choose(student, students.get(student, []), in_place[student])
             collection.submissions.append(submission)
-    known = (folder.parent.name for folder in course.grading.glob(f"submitted/*/{assignment}"))
+    folders = course.grading.glob(f"submitted/*/{glob.escape(assignment)}")
+    known = (folder.parent.name for folder in folders)
     collection.warnings += stray_extensions(course.settings, assignment, known)
     return collection
 

@@ -2,11 +2,12 @@
 
 import io
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import PurePosixPath
 
 from autograder.collect.attempts import Attempt
 from autograder.collect.claims import safe_name
-from autograder.collect.listing import BadArchive, ListedFile, is_notebook, is_zip, zip_entries
+from autograder.collect.listing import BadArchive, ListedFile, is_notebook, is_zip, list_zip
 from autograder.collect.times import TIMESTAMP_FILE
 from autograder.files import MB
 
@@ -20,6 +21,8 @@ PathParts = tuple[str, ...]
 
 @dataclass
 class Contents:
+    """One attempt's files by their paths, and what was left out."""
+
     limit_mb: int
     files: dict[PathParts, bytes] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -30,22 +33,22 @@ class Contents:
     def add_all(self, found: list[tuple[PathParts, ListedFile, str]], depth: int = 0) -> None:
         """Each file comes with its path in the attempt and the name to report it by."""
         # Notebooks first, so that a zipped environment cannot crowd them out.
-        for parts, entry, shown in sorted(found, key=lambda f: (_rank(f[0][-1]), len(f[0]), f[0])):
-            if depth and entry.is_clutter:
+        for parts, listed, shown in sorted(found, key=lambda f: (_rank(f[0][-1]), len(f[0]), f[0])):
+            if depth and listed.is_clutter:
                 self.set_aside.append((shown, CLUTTER_REASON))
-            elif (content := self._read(entry, parts, shown)) is not None:
+            elif (content := self._read(listed, parts, shown)) is not None:
                 unpacked = is_zip(parts[-1]) and self._unpack(content, parts, shown, depth)
                 if not unpacked:
                     self.put(parts, content)
 
-    def _read(self, entry: ListedFile, parts: PathParts, shown: str) -> bytes | None:
-        problem = entry.problem or self._excess(entry.size)
+    def _read(self, listed: ListedFile, parts: PathParts, shown: str) -> bytes | None:
+        problem = listed.problem or self._excess(listed.size)
         if not problem:
-            self._bytes_read += entry.size
+            self._bytes_read += listed.size
             self._files_read += 1
             try:
-                with entry.open() as file:
-                    return file.read(entry.size + 1)
+                with listed.open() as file:
+                    return file.read(listed.size + 1)
             except Exception as error:  # zipfile has no one type for damage
                 problem = f"cannot be read ({getattr(error, 'strerror', None) or error})"
         self._leave(parts, shown, problem)
@@ -62,7 +65,7 @@ class Contents:
         try:
             if depth >= MAX_ZIP_DEPTH:
                 raise BadArchive(f"lies inside {MAX_ZIP_DEPTH} other zips")
-            members = zip_entries(io.BytesIO(content))
+            members = list_zip(io.BytesIO(content))
         except BadArchive as error:
             self._leave(parts, shown, str(error), "not unpacked")
             return False
@@ -76,6 +79,7 @@ class Contents:
             self.notes.append(f"{parts[-1][:200]} was {fate}: it {problem}.")
 
     def put(self, parts: PathParts, content: bytes) -> None:
+        """Keep a file under a safe name that no other has."""
         *folders, name = map(safe_name, parts)
         path = PurePosixPath(*folders, name)
         if len(str(path).encode()) > 1000:
@@ -83,7 +87,9 @@ class Contents:
         number = 1
         while self._clashes(path.parts):
             number += 1
-            path = PurePosixPath(f"{PurePosixPath(name).stem} ({number}){path.suffix}")
+            # It stays in its folder, unless a file has that folder's name.
+            folder = "" if any(p.parts in self.files for p in path.parents) else path.parent
+            path = PurePosixPath(folder, f"{PurePosixPath(name).stem} ({number}){path.suffix}")
         self.files[path.parts] = content
 
     def _clashes(self, parts: PathParts) -> bool:
@@ -95,14 +101,14 @@ def read_attempt(attempt: Attempt, masters: list[str], limit_mb: int) -> Content
     contents = Contents(limit_mb)
     contents.add_all(
         [
-            (claim.file, claim.entry, claim.entry.name)
+            (claim.file, claim.listed, claim.listed.name)
             for claim in attempt.claims
             if claim.lms or claim.file != (TIMESTAMP_FILE,)
         ]
     )
-    found, contents.files = _unwrapped(contents.files), {}
-    notebooks = [parts for parts in found if is_notebook(parts[-1])]
-    for parts, content in found.items():
+    found, contents.files = _from_notebooks(_unwrapped(contents.files)), {}
+    notebooks = [parts for parts, _ in found if is_notebook(parts[-1])]
+    for parts, content in found:
         if notebooks == [parts] and len(masters) == 1:
             if parts[-1] != masters[0] and attempt.last.named_by_student:
                 contents.notes.append(f"The notebook was named {parts[-1]}, not {masters[0]}.")
@@ -117,6 +123,15 @@ def _unwrapped(files: dict[PathParts, bytes]) -> dict[PathParts, bytes]:
     while len({parts[0] for parts in files}) == 1 and all(len(parts) > 1 for parts in files):
         files = {parts[1:]: content for parts, content in files.items()}
     return files
+
+
+def _from_notebooks(files: dict[PathParts, bytes]) -> list[tuple[PathParts, bytes]]:
+    """The notebooks' folder becomes the top. Its files come first, and so keep their names."""
+    levels = zip(*(parts[:-1] for parts in files if is_notebook(parts[-1])), strict=False)
+    top = tuple(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels))
+    inside = {parts: data for parts, data in files.items() if parts[: len(top)] == top}
+    outside = [(parts, data) for parts, data in files.items() if parts not in inside]
+    return [(parts[len(top) :], data) for parts, data in inside.items()] + outside
 
 
 def _rank(name: str) -> int:

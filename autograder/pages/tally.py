@@ -12,6 +12,8 @@ from autograder.student_grade import StudentGrade
 
 @dataclass
 class FunctionTally:
+    """How the class did on one function's tests."""
+
     passes: Counter[str] = field(default_factory=Counter)  # by test
     tests: dict[str, Score] = field(default_factory=dict)
     not_attempted: list[str] = field(default_factory=list)
@@ -19,6 +21,8 @@ class FunctionTally:
 
 @dataclass
 class MistakeTally:
+    """The students who made one known mistake."""
+
     function: str
     # A family of mistakes may be worded to fit each member.
     wordings: Counter[Finding] = field(default_factory=Counter)
@@ -26,6 +30,7 @@ class MistakeTally:
 
     @property
     def finding(self) -> Finding:
+        """In its commonest wording."""
         return self.wordings.most_common(1)[0][0]
 
 
@@ -38,6 +43,8 @@ class FailureTally:
 
 
 class Tally:
+    """Passes, mistakes and failures, over the students who have a score."""
+
     def __init__(self, grades: list[StudentGrade]) -> None:
         self.functions: dict[str, FunctionTally] = defaultdict(FunctionTally)
         self.test_points: dict[str, float] = {}  # of the students who have a score
@@ -46,14 +53,16 @@ class Tally:
         self._failures: dict[tuple[str, ...], FailureTally] = {}
         for grade in grades:
             if grade.result.auto_score is not None:
-                self._add_student(grade.student, outline.parts(grade))
+                self._add_student(grade.student, outline.sections(grade))
 
     @property
     def mistakes(self) -> list[MistakeTally]:
+        """The commonest first."""
         return sorted(self._mistakes.values(), key=lambda group: -len(group.students))
 
     @property
     def failures(self) -> list[FailureTally]:
+        """Those that no known mistake explains, the commonest first."""
         return sorted(self._failures.values(), key=lambda group: -len(group.students))
 
     @property
@@ -65,18 +74,20 @@ class Tally:
                 students[group.finding.lecture].update(group.students)
         return Counter({stem: len(group) for stem, group in students.items()}).most_common()
 
-    def _add_student(self, student: str, parts: list[Section]) -> None:
-        self.test_points[student] = round(sum(part.points for part in parts), 6)
-        self.max_test_points = max(self.max_test_points, sum(part.max_points for part in parts))
-        for part in parts:
-            function = self.functions[part.answer.name]
-            for score, mark in part.tests:
+    def _add_student(self, student: str, sections: list[Section]) -> None:
+        self.test_points[student] = round(sum(section.points for section in sections), 6)
+        self.max_test_points = max(
+            self.max_test_points, sum(section.max_points for section in sections)
+        )
+        for section in sections:
+            function = self.functions[section.answer.name]
+            for score, mark in section.tests:
                 function.tests.setdefault(score.id, score)
-                function.passes[score.id] += outline.outcome(mark) == "all"
-            self._add_diagnosis(student, part)
+                function.passes[score.id] += outline.credit(mark) == "all"
+            self._add_diagnosis(student, section)
 
-    def _add_diagnosis(self, student: str, part: Section) -> None:
-        name, diagnosis = part.answer.name, part.answer.diagnosis
+    def _add_diagnosis(self, student: str, section: Section) -> None:
+        name, diagnosis = section.answer.name, section.answer.diagnosis
         if diagnosis and diagnosis.state == "not_attempted":
             self.functions[name].not_attempted.append(student)
         elif diagnosis and diagnosis.mistakes:
@@ -84,15 +95,15 @@ class Tally:
                 group = self._mistakes.setdefault((name, finding.id), MistakeTally(name))
                 group.wordings[finding] += 1
                 group.students.append(student)
-        elif part.failed:
-            key = (name, *_behaviour(student, part))
-            self._failures.setdefault(key, FailureTally(part)).students.append(student)
+        elif section.failed:
+            key = (name, *_behaviour(student, section))
+            self._failures.setdefault(key, FailureTally(section)).students.append(student)
 
 
-def _behaviour(student: str, part: Section) -> tuple[str, ...]:
-    diagnosis = part.answer.diagnosis
+def _behaviour(student: str, section: Section) -> tuple[str, ...]:
+    diagnosis = section.answer.diagnosis
     if diagnosis and diagnosis.state == "failed":
         return ("alike", diagnosis.behaviour) if diagnosis.behaviour else ("alone", student)
     # With no failing example, the tests that failed are all there is to compare.
     state = diagnosis.state if diagnosis else "unknown"
-    return (state, *part.answer.remarks, *(score.id for score in part.failed))
+    return (state, *section.answer.remarks, *(score.id for score in section.failed))

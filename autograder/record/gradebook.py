@@ -4,6 +4,7 @@ They are read and written in SQL: importing nbgrader alone takes longer than a r
 Our own table is in the same file, so that a result and its points are saved in one transaction.
 """
 
+import os
 import re
 import sqlite3
 from collections import defaultdict
@@ -12,7 +13,6 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from uuid import uuid4
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -20,7 +20,7 @@ from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.result import Result
 from autograder.student_grade import Mark, StudentGrade
-from autograder.submission import PASSED_OVER, Submission
+from autograder.submission import Submission
 
 OUR_TABLE = """CREATE TABLE IF NOT EXISTS autograder_result (
     submission_id VARCHAR(32) PRIMARY KEY REFERENCES submitted_assignment (id), entry TEXT)"""
@@ -43,7 +43,7 @@ class StoredResult:
     result: Result
     graded_with: str  # a digest of the assignment and the settings
     files: str  # of the work
-    tests: str  # of the cells that carry points
+    tests: str  # of all that the points depend on
     replaced: list[str] = field(default_factory=list)  # cells marked by hand on earlier work
 
 
@@ -52,6 +52,8 @@ STORED_RESULT = TypeAdapter(StoredResult)
 
 @dataclass(frozen=True)
 class CellRow:
+    """A master's cell as the gradebook knows it. `key` is its id in results."""
+
     notebook: str
     id: str
     key: str
@@ -61,6 +63,8 @@ class CellRow:
 
 
 class Gradebook:
+    """One assignment's rows. nbgrader's tables must exist: see `save_assignment`."""
+
     def __init__(self, database: sqlite3.Connection, course: Course, assignment: str) -> None:
         self._db, self._course = database, course
         database.execute(OUR_TABLE)
@@ -85,6 +89,7 @@ class Gradebook:
     @classmethod
     @contextmanager
     def open(cls, course: Course, assignment: str) -> Iterator["Gradebook"]:
+        """Commits on leaving, or rolls back after an error."""
         try:
             with closing(sqlite3.connect(course.gradebook, timeout=30)) as database, database:
                 yield cls(database, course, assignment)
@@ -101,10 +106,20 @@ class Gradebook:
         return {checksum for (checksum,) in self._db.execute(query, [self._assignment])}
 
     def entries(self) -> dict[str, StoredResult]:
+        """By student. Those stored by an earlier release are brought up to date."""
         query = """SELECT student_id, entry FROM autograder_result
             JOIN submitted_assignment ON id = submission_id WHERE assignment_id = ?"""
         rows = self._db.execute(query, [self._assignment])
-        return {student: self._rooted(STORED_RESULT.validate_json(text)) for student, text in rows}
+        return {student: self._read(text) for student, text in rows}
+
+    def restamp(self, old: str, new: str) -> None:
+        """Results that were stored with the tests digest `old` now have `new`."""
+        self._db.execute(
+            """UPDATE autograder_result SET entry = json_set(entry, '$.tests', ?)
+            WHERE json_extract(entry, '$.tests') = ?
+            AND submission_id IN (SELECT id FROM submitted_assignment WHERE assignment_id = ?)""",
+            [new, old, self._assignment],
+        )
 
     def overwritten(self, entries: dict[str, StoredResult]) -> set[str]:
         """Students whose automatic points are not ours, as after `nbgrader autograde --force`."""
@@ -128,11 +143,11 @@ class Gradebook:
             for notebook in {cell.notebook for cell in self._cells.values()}
         }
         points = {score.id: score.points for score in entry.result.scores}
-        if PASSED_OVER not in entry.submission.notes:  # or the answer may be in those files
+        if not entry.submission.passed_over:  # or the answer may be in those files
             points |= {written.id: 0 for written in entry.result.written if written.blank}
         changed = _changed_cells(entry, before)
         for cell in self._cells.values():
-            where = {"cell": cell.id, "notebook": notebooks[cell.notebook], "id": uuid4().hex}
+            where = {"cell": cell.id, "notebook": notebooks[cell.notebook], "id": _new_id()}
             if cell.graded:
                 self._db.execute(
                     """INSERT INTO grade (id, cell_id, notebook_id, auto_score, needs_manual_grade)
@@ -216,9 +231,13 @@ class Gradebook:
         """The id of the row with this pair of columns, which is made if need be."""
         first, second = key
         query = f"INSERT OR IGNORE INTO {table} (id, {first}, {second}) VALUES (?, ?, ?)"
-        self._db.execute(query, [uuid4().hex, *key.values()])
+        self._db.execute(query, [_new_id(), *key.values()])
         query = f"SELECT id FROM {table} WHERE {first} = ? AND {second} = ?"
         return self._db.execute(query, list(key.values())).fetchone()[0]
+
+    def _read(self, text: str) -> StoredResult:
+        entry = STORED_RESULT.validate_json(text)
+        return self._rooted(replace(entry, submission=entry.submission.migrated()))
 
     def _rooted(self, entry: StoredResult, relative: bool = False) -> StoredResult:
         """Paths are stored relative to `grading/`, so that the course folder can be moved."""
@@ -243,6 +262,10 @@ def _work(result: Result) -> dict[str, str | None]:
     code = {answer.name: answer.code for answer in result.answers}
     tests = {score.id: code.get(score.function) for score in result.scores}
     return tests | {written.id: written.text for written in result.written}
+
+
+def _new_id() -> str:
+    return os.urandom(16).hex()  # as long as nbgrader's UUIDs, in a fifth of the time
 
 
 def _timestamp(time: datetime | None) -> str | None:
