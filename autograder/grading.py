@@ -9,7 +9,8 @@ from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
-from autograder.assignment.load import Assignment, load_assignment, tests_digest
+from autograder.assignment.load import Assignment, load_assignment
+from autograder.assignment.stale import tests_digest
 from autograder.collect import collect
 from autograder.course import Course
 from autograder.files import digest, printable

@@ -37,7 +37,8 @@ def publish(
     for grade in grades:
         path = course.feedback(grade.student, assignment)
         if last["pages"].get(grade.student) != pages[grade.student] or not path.is_file():
-            write_whole(path, feedback.feedback_page(assignment, grade))
+            plots = course.autograded(grade.student, assignment)
+            write_whole(path, feedback.feedback_page(assignment, grade, plots))
     write_whole(course.grades_csv(assignment), grades_csv(grades))
     write_whole(course.report(assignment), report_page(course, assignment, grades, *loose_ends))
     write_whole(memory, json.dumps({"pages": pages, "loose": loose_ends}))

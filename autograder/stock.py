@@ -13,6 +13,7 @@ from nbgrader import preprocessors
 
 from autograder.assignment.points import FillPoints
 from autograder.assignment.prepare import ClearAttachments, UpgradeMetadata
+from autograder.assignment.public import is_master_as_text
 from autograder.course import CLUTTER, PRIVATE_FILES, Course
 from autograder.files import files_in
 from autograder.record.schema import database_url
@@ -35,6 +36,11 @@ def _keep_only_pages(course: Course, assignment: str, student: str, **_: Any) ->
         path.unlink()
     for stamp in course.submitted(student, assignment).glob("timestamp.txt"):
         shutil.copy(stamp, folder)
+
+
+def _masters_as_text(course: Course) -> list[str]:
+    files = files_in(course.solutions, CLUTTER) if course.solutions.is_dir() else []
+    return [glob.escape(path.name) for path in files if is_master_as_text(path)]
 
 
 def _take_literally(root: str) -> None:
@@ -63,7 +69,7 @@ def configure(config: Any, root: Path) -> None:
         autograded_directory="grading/autograded",
         feedback_directory="grading/feedback",
         db_url=database_url(course.gradebook),
-        ignore=[*CLUTTER, *PRIVATE_FILES, "feedback"],
+        ignore=[*CLUTTER, *PRIVATE_FILES, *_masters_as_text(course), "feedback"],
     )
     # nbgrader gives no points for a cell that writes to stderr, as a warning does.
     config.IgnorePattern.update(enabled=True, pattern="(?s).")

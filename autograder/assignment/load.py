@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from autograder.assignment.master import Master
+from autograder.assignment.public import public_files
 from autograder.assignment.shared import shared_files
-from autograder.assignment.stale import public_files
-from autograder.assignment.stale import tests_digest as tests_digest
 from autograder.course import CLUTTER, NBGRADER_CONFIG, Course
 from autograder.files import cached, digest, files_in
 from autograder.syntax.dependencies import closure

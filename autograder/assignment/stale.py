@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from fnmatch import fnmatch
 from pathlib import Path
 
+from autograder.assignment.public import public_files
 from autograder.assignment.shared import shared_files
-from autograder.course import CLUTTER, PRIVATE_FILES, Course
+from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.files import digest, files_in
+from autograder.files import digest
 from autograder.notebook import Cell, Unreadable, read_cells
 
 AUTOTEST = re.compile(r"^[ \t]*#.*AUTOTEST", re.M)
@@ -40,16 +40,6 @@ def format_1_tests_digest(course: Course, name: str) -> str:
     return digest(
         *(f"{c.grade_id} {n} {'' if c.nbgrader.get('solution') else c.source}" for c, n in scored)
     )
-
-
-def public_files(folder: Path, withheld: list[Path]) -> list[Path]:
-    """What students get beside the notebooks, relative to the assignment's folder."""
-    return [
-        path.relative_to(folder)
-        for path in files_in(folder, CLUTTER)
-        if path not in withheld
-        and not any(fnmatch(path.name, private) for private in [*PRIVATE_FILES, "*.ipynb"])
-    ]
 
 
 def _cells(course: Course, path: Path) -> list[Cell]:

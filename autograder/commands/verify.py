@@ -1,11 +1,9 @@
 """`autograder verify`: the solution earns everything, the stubs nothing, each mistake its name."""
 
-import json
-
 from autograder.assignment.load import Assignment, load_assignment
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.files import digest, write_whole
+from autograder.files import cached, digest
 from autograder.run.sandbox import Mode
 
 MAX_PROBLEMS = 30
@@ -21,10 +19,8 @@ def verified(course: Course, assignment: Assignment, jobs: int, sandbox: Mode) -
     """What there is to say of a sound assignment. It is worked out again only after a change."""
     path = course.cache / f"{assignment.name}.verified"
     key = digest(assignment.fingerprint, repr(course.settings.limits), sandbox)
-    if not (path.is_file() and (said := json.loads(path.read_bytes()).get(key))):
-        said = "\n  ".join(_verify(course, assignment, jobs, sandbox))
-        write_whole(path, json.dumps({key: said}))
-    return said
+    kept = cached(path, key, lambda: {"said": _verify(course, assignment, jobs, sandbox)})
+    return "\n  ".join(kept["said"])
 
 
 def _verify(course: Course, assignment: Assignment, jobs: int, sandbox: Mode) -> list[str]:

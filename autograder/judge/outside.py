@@ -21,7 +21,7 @@ MAX_REQUESTS = 10_000  # of the solution's; more would spend a test's time on th
 
 
 def run_statements(statements: Iterable[Statement], namespace: dict[str, Any]) -> None:
-    """The handout's imports and checkers. As in a notebook, an error does not stop the next cell."""
+    """The handout's imports and checkers. As in a notebook, an error stops no later cell."""
     for statement in statements:
         with contextlib.suppress(Exception, BridgeFailure):
             exec(_compiled_statement(statement.source), namespace)
@@ -30,7 +30,7 @@ def run_statements(statements: Iterable[Statement], namespace: dict[str, Any]) -
 def run_outside(
     test: PlannedTest, bridge: Bridge, as_given: frozenset[str], lending: Iterable[str]
 ) -> TestResult:
-    """The test takes `as_given` variables as the handout set them, and leaves those for `lending`."""
+    """It takes `as_given` variables as the handout set them, and is `lending` some of its own."""
     bridge.handles.allowed, bridge.handles.asked = test.asks, set()
     body, closing = _compiled(test)
     try:

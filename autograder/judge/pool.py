@@ -1,7 +1,6 @@
 """Judges on all cores. None outlives the process that started it."""
 
 import gc
-import json
 import logging
 import multiprocessing
 import os
@@ -16,16 +15,16 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import asdict, dataclass, field
-from errno import EDQUOT, ENOSPC
 from multiprocessing.util import Finalize
 from pathlib import Path
+from typing import Any
 
 import psutil
 
 from autograder.assignment.load import Assignment
 from autograder.course import Course, packaged_course
 from autograder.errors import CourseError
-from autograder.files import MB, digest, write_whole
+from autograder.files import MB, NO_ROOM, cached, digest
 from autograder.judge.bridge import BridgeFailure
 from autograder.judge.grader import GradedSubmission, Grader
 from autograder.judge.rehearsal import Rehearsal
@@ -82,7 +81,8 @@ class Judges:
         if mode == "landlock" and (problem := landlock_problem()):
             raise CourseError(
                 f"Students' code cannot be confined here: {problem}. Grade on Linux 5.13 or newer "
-                "(a virtual machine or WSL 2 will do), or pass --no-sandbox for work that you trust."
+                "(a virtual machine or WSL 2 will do), or pass --no-sandbox for work that you "
+                "trust."
             )
         hidden = [course.solutions, course.grading, course.root / ".git", *secrets]
         hidden += [packaged_course() / "solutions"]
@@ -136,16 +136,17 @@ class Judges:
 
     def _rehearsed(self) -> list[Rehearsal]:
         assignment, confinement = self._assignment, _grader.confinement
-        path = assignment.cache / f"{assignment.name}.rehearsal"
+
+        def rehearse() -> dict[str, Any]:
+            log.debug("Running the solution of %s", assignment.name)
+            rehearsals = self._pool.submit(_rehearse).result()
+            if problems := [problem for each in rehearsals for problem in each.problems]:
+                raise CourseError("\n  ".join([f"{assignment.name} cannot be graded:", *problems]))
+            return dict(zip(assignment.notebooks, map(asdict, rehearsals), strict=True))
+
         key = digest(assignment.fingerprint, repr(confinement.limits), confinement.mode)
-        if path.is_file() and (kept := json.loads(path.read_bytes()).get(key)):
-            return [Rehearsal(**fields) for fields in kept]
-        log.debug("running the solution of %s", assignment.name)
-        rehearsals = self._pool.submit(_rehearse).result()
-        if problems := [problem for rehearsal in rehearsals for problem in rehearsal.problems]:
-            raise CourseError("\n  ".join([f"{assignment.name} cannot be graded:", *problems]))
-        write_whole(path, json.dumps({key: list(map(asdict, rehearsals))}))
-        return rehearsals
+        kept = cached(assignment.cache / f"{assignment.name}.rehearsal", key, rehearse)
+        return [Rehearsal(**fields) for fields in kept.values()]
 
 
 def _new_pool(workers: int) -> ProcessPoolExecutor:
@@ -202,7 +203,7 @@ def _grade(job: Job, rehearsals: list[Rehearsal]) -> Done:
             _then(job.name, graded)
         return Done(job.name, graded.result, graded.faults)
     except (Exception, LimitHit, BridgeFailure) as error:
-        if isinstance(error, OSError) and error.errno in (ENOSPC, EDQUOT):
+        if isinstance(error, OSError) and error.errno in NO_ROOM:
             raise  # every other submission would fail too
         return _failure(job, traceback.format_exc())
     finally:

@@ -77,7 +77,9 @@ def _cause(test: PlannedTest, run: Run) -> str:
     for located in run.program.before(test):
         cell = f". Above it, cell {located.cell + 1}"
         if located in incidents.refused:
-            return f"{cell} needs a program, the network or a file elsewhere; ship its result as a file"
+            return (
+                f"{cell} needs a program or a file elsewhere; put what it makes beside the master"
+            )
         if error := incidents.errors.get(located):
             return f"{cell} raised {error.kind}: {error.text}"
         if limit := incidents.limits.get(located):

@@ -31,7 +31,8 @@ def _style(page: str) -> tuple[Markup, str]:
     """The page's style sheet, and a Content-Security-Policy that allows nothing else."""
     style = "".join((TEMPLATES / f"{name}.css").read_text("utf-8") for name in ("page", page))
     sha256 = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
-    policy = f"default-src 'none'; style-src 'sha256-{sha256}'; base-uri 'none'; form-action 'none'"
+    policy = f"default-src 'none'; style-src 'sha256-{sha256}'; img-src data:; base-uri 'none'"
+    policy += "; form-action 'none'"
     return Markup(style), policy
 
 

@@ -84,7 +84,7 @@ class Repairs:
     def _with_spares(
         self, pool: list[LocatedStatement]
     ) -> tuple[list[LocatedStatement], list[Note]]:
-        """Take names that the pool lacks from further down, from text cells, or from the handout."""
+        """Take names that the pool lacks from further down, from text cells or from the handout."""
         notes = []
         while missing := self._missing(pool):
             # A lost import is better taken from the handout than from a later `np = 0`.

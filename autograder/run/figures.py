@@ -16,7 +16,7 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(name)
     from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-    return FigureCanvasAgg
+    return globals().setdefault(name, FigureCanvasAgg)  # pyplot also looks for it in `vars`
 
 
 def show(*args: Any, **kwargs: Any) -> None:

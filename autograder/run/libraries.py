@@ -17,7 +17,8 @@ def preload(names: Iterable[str]) -> None:
             except ImportError:
                 getattr(importlib.import_module(module), attribute)
     if "matplotlib.pyplot" in sys.modules:
-        _draw_once()
+        with contextlib.suppress(Exception):
+            _draw_once()
 
 
 def _draw_once() -> None:

@@ -24,25 +24,19 @@ FILE_LOCKS = ("F_GETLK", "F_SETLK")  # SQLite needs them
 
 SYSTEM_PATHS = [
     *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache"),
-    *(
-        "/usr/share/zoneinfo",
-        "/usr/share/fonts",
-        "/usr/local/share/fonts",
-        "/etc/localtime",
-        "/dev/urandom",
-        "/dev/zero",
-    ),
+    *("/usr/share/zoneinfo", "/etc/localtime", "/dev/urandom", "/dev/zero"),
+    *("/usr/share/fonts", "/usr/local/share/fonts"),
 ]
 # Every other call is refused, so root's powers and new kernel features are out of reach too.
 ALLOWED_CALLS = """
-    read readv pread64 write writev pwrite64 lseek close fstat stat lstat newfstatat statx
-    statfs fstatfs access faccessat faccessat2 readlink readlinkat getdents64 getcwd chdir fsync
-    fdatasync ftruncate mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 umask dup dup2 dup3 pipe pipe2
-    poll ppoll select pselect6 mmap munmap mremap mprotect madvise brk mbind futex
-    set_robust_list rseq membarrier sched_yield sched_getaffinity getcpu rt_sigaction
+    read readv pread64 write writev pwrite64 lseek close fstat stat lstat newfstatat statx statfs
+    fstatfs access faccessat faccessat2 readlink readlinkat getdents64 getcwd chdir fsync
+    fdatasync ftruncate mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 umask dup
+    dup2 dup3 pipe pipe2 poll ppoll select pselect6 mmap munmap mremap mprotect madvise brk mbind
+    futex set_robust_list rseq membarrier sched_yield sched_getaffinity getcpu rt_sigaction
     rt_sigprocmask rt_sigreturn sigaltstack restart_syscall alarm setitimer pause clock_gettime
-    clock_getres gettimeofday time times nanosleep clock_nanosleep getrusage getpid getppid
-    gettid getuid geteuid getgid getegid getrandom getrlimit uname sysinfo exit exit_group
+    clock_getres gettimeofday time times nanosleep clock_nanosleep getrusage getpid getppid gettid
+    getuid geteuid getgid getegid getrandom getrlimit uname sysinfo exit exit_group
 """
 
 

@@ -3,7 +3,7 @@
 import pytest
 from plain_course import answer, cell, hidden, write_master
 
-from autograder.assignment import load
+from autograder.assignment import stale
 from autograder.course import Course
 from autograder.files import write_whole
 
@@ -26,10 +26,10 @@ def changes(root, file, old="", new="", cells=CELLS):
     for name in ("examples.py", "mistakes.py", "data/x.csv"):
         write_whole(folder / name, "old")
     course, path = Course.open(root), folder / file
-    before = load.tests_digest(course, "task")
+    before = stale.tests_digest(course, "task")
     assert not old or old in path.read_text()
     write_whole(path, path.read_text().replace(old, new) if old else "new")
-    return load.tests_digest(course, "task") != before
+    return stale.tests_digest(course, "task") != before
 
 
 @pytest.mark.parametrize(
