@@ -25,7 +25,7 @@ class NotReady(AssertionError):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class CheckResult:
     question: Question
     diagnosis: Diagnosis
     function: StudentFunction | None = None
@@ -49,35 +49,35 @@ class Verdict:
 def check(function: Callable[..., Any] | str) -> None:
     """Try your function on the public examples, and say what is wrong if anything is."""
     namespace = sys._getframe(1).f_globals
-    verdicts = _verdicts([function], namespace)
-    for verdict in verdicts:
-        _panel(verdict).show()
-    _tell_validator(verdicts)
+    results = _results([function], namespace)
+    for result in results:
+        _panel(result).show()
+    _tell_validator(results)
 
 
 def ready(*functions: Callable[..., Any] | str) -> bool:
     """Whether the functions pass their checks. If not, says which one to go back to."""
-    verdicts = _verdicts(list(functions), sys._getframe(1).f_globals)
-    unready = [verdict for verdict in verdicts if verdict.state != "passed"]
+    results = _results(list(functions), sys._getframe(1).f_globals)
+    unready = [result for result in results if result.state != "passed"]
     if unready:
         panel = Panel("not_attempted", "Not ready: this cell runs your own code")
-        for verdict in unready:
-            panel.say(f"{verdict.headline}. Run this cell again once its check passes.")
+        for result in unready:
+            panel.say(f"{result.headline}. Run this cell again once its check passes.")
         panel.show()
-    return bool(verdicts) and not unready
+    return bool(results) and not unready
 
 
 def summary() -> None:
     """Say which functions are ready to hand in."""
-    verdicts = _verdicts(list(_assignment()[0]), sys._getframe(1).f_globals)
-    states = [verdict.state for verdict in verdicts]
+    results = _results(list(_assignment()[0]), sys._getframe(1).f_globals)
+    states = [result.state for result in results]
     state = states[0] if len(set(states)) == 1 else "waiting"
     panel = Panel(state, f"{states.count('passed')} of {len(states)} functions ready to hand in")
-    for verdict in verdicts:
-        panel.say(f"{LOOKS[verdict.state][0]} {verdict.headline}")
+    for result in results:
+        panel.say(f"{LOOKS[result.state][0]} {result.headline}")
     panel.say(HIDDEN_TESTS if state == "passed" else "Unfinished work still earns partial credit.")
     panel.show()
-    _tell_validator(verdicts)
+    _tell_validator(results)
 
 
 @cache
@@ -88,9 +88,9 @@ def _assignment() -> tuple[dict[str, Question], dict[str, Any]]:
     return {question.function: question for question in questions}, recorded
 
 
-def _verdicts(functions: list[Any], namespace: Namespace) -> list[Verdict]:
+def _results(functions: list[Any], namespace: Namespace) -> list[CheckResult]:
     questions = _assignment()[0]
-    verdicts = []
+    results = []
     for function in functions:
         # A lambda or a wrapped function has no useful name of its own.
         names = [name for name in questions if namespace.get(name) is function]
@@ -99,25 +99,25 @@ def _verdicts(functions: list[Any], namespace: Namespace) -> list[Verdict]:
             known = ", ".join(f"`{name}`" for name in questions)
             Panel("waiting", f"There are checks for these functions only: {known}").show()
             return []
-        verdicts.append(_verdict(questions[name], namespace))
-    return verdicts
+        results.append(_checked(questions[name], namespace))
+    return results
 
 
-def _verdict(question: Question, namespace: Namespace) -> Verdict:
+def _checked(question: Question, namespace: Namespace) -> CheckResult:
     questions, recorded = _assignment()
     if question.function not in namespace:
-        return Verdict(question, Diagnosis("not_attempted"))
+        return CheckResult(question, Diagnosis("not_attempted"))
     function = StudentFunction(namespace[question.function], namespace)
     diagnosis = diagnose(question, recorded[question.function], function)
     for helper in question.needs if diagnosis.state != "passed" else ():
-        broken = helper in questions and _verdict(questions[helper], namespace).state != "passed"
+        broken = helper in questions and _checked(questions[helper], namespace).state != "passed"
         if broken and _calls(question, function, helper, namespace):
-            return Verdict(question, diagnosis, function, waits_for=helper)
-    return Verdict(question, diagnosis, function)
+            return CheckResult(question, diagnosis, function, waits_for=helper)
+    return CheckResult(question, diagnosis, function)
 
 
 def _calls(question: Question, function: StudentFunction, helper: str, names: Namespace) -> bool:
-    """Whether the function reaches for the helper, seen by standing in for it."""
+    """Whether the function reaches for the helper, seen by grade in for it."""
     if helper not in names:
         return False
     original, called = names[helper], set()
@@ -134,30 +134,30 @@ def _calls(question: Question, function: StudentFunction, helper: str, names: Na
     return bool(called)
 
 
-def _panel(verdict: Verdict) -> Panel:
-    question, panel = verdict.question, Panel(verdict.state, verdict.headline)
-    if verdict.state == "waiting":
+def _panel(result: CheckResult) -> Panel:
+    question, panel = result.question, Panel(result.state, result.headline)
+    if result.state == "waiting":
         panel.say(
-            f"It calls `{verdict.waits_for}`, which does not pass its own check, so the fault may "
+            f"It calls `{result.waits_for}`, which does not pass its own check, so the fault may "
             "not be here at all. Mend that first, then run this check again."
         )
         return panel
-    if verdict.state == "not_attempted":
+    if result.state == "not_attempted":
         panel.say("Put your code in place of `raise NotImplementedError()`, and run both cells.")
-    elif verdict.state == "passed":
+    elif result.state == "passed":
         panel.say(HIDDEN_TESTS)
-    panel.explain(verdict.diagnosis)
-    if verdict.function and verdict.function.output.used:
+    panel.explain(result.diagnosis)
+    if result.function and result.function.output.used:
         panel.say("What your function prints is not shown here. Call it in a cell to see that.")
-    if verdict.function and question.picture and verdict.state != "not_attempted":
+    if result.function and question.picture and result.state != "not_attempted":
         with no_warnings():
-            panel.draw(partial(question.picture, verdict.function))
-    if verdict.state != "passed":
+            panel.draw(partial(question.picture, result.function))
+    if result.state != "passed":
         panel.offer(question.hints)
     return panel
 
 
-def _tell_validator(verdicts: list[Verdict]) -> None:
-    unready = [verdict.headline for verdict in verdicts if verdict.state != "passed"]
+def _tell_validator(results: list[CheckResult]) -> None:
+    unready = [result.headline for result in results if result.state != "passed"]
     if unready and os.environ.get("NBGRADER_EXECUTION") == "validate":
         raise NotReady("; ".join(unready))

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
-from .plain import decode, encode
+from .serialization import decode, encode
 
 
 class Sink(io.TextIOBase):

@@ -5,7 +5,7 @@ from typing import Any
 from . import values
 from .question import Example
 from .trial import Trial
-from .values import Mark
+from .values import Flat
 
 DIGITS = 9
 SLACK = 1e-3  # lets a mistake be known through a guard against zero or an early stop
@@ -13,7 +13,7 @@ MAX_MISSES = 2
 RIGHT, UNTRIED = 1, 0
 
 
-def fingerprint(trial: Trial) -> list[Any]:
+def behaviour(trial: Trial) -> list[Any]:
     tried = trial.tried()
     return [
         UNTRIED
@@ -67,7 +67,7 @@ def partly_known(trial: Trial) -> str | None:
     return best.pop() if len(best) == 1 else None
 
 
-def _gap(trial: Trial, example: Example, got: Mark, known: Any) -> float | None:
+def _gap(trial: Trial, example: Example, got: Flat, known: Any) -> float | None:
     """How far the outcome is from the known one; None if they are not the same outcome."""
     if known == UNTRIED:
         return 0.0

@@ -10,18 +10,18 @@ from typing import Any
 
 import numpy as np
 
-from . import families, penalty, values
+from . import factors, families, values
 from .diagnosis import Counterexample, Diagnosis, Finding
 from .known import nearest_known, partly_known
-from .layouts import readings
 from .question import Example, Question
+from .rearranging import rearrangements
 from .trial import Trial
 
 
 @dataclass(frozen=True)
 class Explanation:
     ids: list[str] = field(default_factory=list)
-    factor: penalty.Factor | None = None
+    factor: factors.Factor | None = None
 
 
 @contextmanager
@@ -58,27 +58,27 @@ def _explain(trial: Trial) -> Explanation:
     """The strongest evidence comes first: outputs that a known cause reproduces exactly."""
     if mistake := nearest_known(trial):
         return Explanation([mistake])
-    possible = list(readings(trial))
+    possible = list(rearrangements(trial))
     for slips, reading in possible:
         if reading.first_wrong() is None:
             return Explanation(slips)
         if mistake := (slips and nearest_known(reading)) or families.distortion(reading):
             return Explanation([*slips, mistake])
     slips, reading = possible[0] if possible else ([], trial)
-    found = _by_penalty(reading) or _by_sign(reading)
+    found = _by_factor(reading) or _by_sign(reading)
     if found:
         return Explanation(slips + found.ids, found.factor)
     last_resorts = [partly_known(reading), families.misfit(reading)]
     return Explanation([*slips, *filter(None, last_resorts)])
 
 
-def _by_penalty(trial: Trial) -> Explanation | None:
-    if not penalty.could_be_scaled(trial):
+def _by_factor(trial: Trial) -> Explanation | None:
+    if not factors.could_be_scaled(trial):
         return None
-    if factor := penalty.find_factor(trial):
+    if factor := factors.find_factor(trial):
         return Explanation(["penalty-factor"], factor)
-    for factor in penalty.COMMON:
-        if mistake := nearest_known(penalty.undone(trial, factor)):
+    for factor in factors.COMMON:
+        if mistake := nearest_known(factors.undone(trial, factor)):
             return Explanation([mistake, "penalty-factor"], factor)
     return None
 
@@ -92,7 +92,7 @@ def _by_sign(trial: Trial) -> Explanation | None:
     return None
 
 
-def _findings(trial: Trial, ids: list[str], factor: penalty.Factor | None) -> list[Finding]:
+def _findings(trial: Trial, ids: list[str], factor: factors.Factor | None) -> list[Finding]:
     fields = families.fields(trial) | {"acts_as": f"{trial.question.penalty}{factor}"}
     findings = []
     for mistake in ids:

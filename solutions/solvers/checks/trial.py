@@ -9,15 +9,17 @@ import numpy as np
 
 from . import values
 from .diagnosis import Raised
-from .plain import NotPlain, decode
 from .question import Example, Question
-from .values import Mark, Part
+from .serialization import NotData, decode
+from .values import Component, Flat
 
-Layout = Callable[[Any, list[Part]], list[Part]]  # (returned value, expected parts) -> its parts
+Unpacking = Callable[
+    [Any, list[Component]], list[Component]
+]  # (returned value, expected parts) -> its parts
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CallResult:
     value: Any = None
     raised: Raised | None = None
     changed: dict[str, Any] = field(default_factory=dict)  # overwritten inputs, as they became
@@ -27,7 +29,7 @@ class NoResult(LookupError):
     """The call raised, or its result has the wrong form."""
 
 
-def as_returned(value: Any, expected: list[Part]) -> list[Part]:
+def as_returned(value: Any, expected: list[Component]) -> list[Component]:
     """Several results may come in anything that unpacks into as many."""
     unpacks = isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim > 0)
     if len(expected) > 1 and unpacks and len(value) == len(expected):
@@ -35,20 +37,22 @@ def as_returned(value: Any, expected: list[Part]) -> list[Part]:
     return [values.read(value)]
 
 
-def call(function: Callable[..., Any], inputs: Mapping[str, Any], keywords: list[str]) -> Outcome:
+def call(
+    function: Callable[..., Any], inputs: Mapping[str, Any], keywords: list[str]
+) -> CallResult:
     given = {name: copy.deepcopy(value) for name, value in inputs.items()}
     named = {name: value for name, value in given.items() if name in keywords}
     try:
         value = function(*(given[name] for name in given if name not in named), **named)
     except Exception as error:
-        return Outcome(raised=_described(error))
-    return Outcome(value, changed={k: v for k, v in given.items() if _differs(v, inputs[k])})
+        return CallResult(raised=_described(error))
+    return CallResult(value, changed={k: v for k, v in given.items() if _differs(v, inputs[k])})
 
 
 def _described(error: Exception) -> Raised:
     kind = getattr(error, "student_kind", type(error).__name__)
     text = str(error)
-    if isinstance(error, NotPlain):
+    if isinstance(error, NotData):
         text += ". Return numbers, arrays, lists or tuples."
     line = getattr(error, "student_line", "") or ""
     return Raised(values.shorten(str(kind), 80), values.shorten(text), values.shorten(str(line)))
@@ -67,7 +71,7 @@ class Trial:
         self.question = question
         self.recorded = recorded
         self.function = function
-        self.layout: Layout = as_returned
+        self.unpacking: Unpacking = as_returned
         self.usual = [example for example in question.examples if not example.final]
         self.examples = sorted(question.examples, key=lambda example: example.final)
         self.answers = dict(zip(question.examples, map(decode, recorded["expected"]), strict=True))
@@ -75,10 +79,10 @@ class Trial:
             example: [values.read(x) for x in (answer if isinstance(answer, tuple) else [answer])]
             for example, answer in self.answers.items()
         }
-        self.right = {example: values.mark(parts) for example, parts in self.wanted.items()}
+        self.right = {example: values.flat(parts) for example, parts in self.wanted.items()}
         self._changes: Callable[[Example], dict[str, Any]] = lambda example: {}
-        self._outcomes: dict[Example, Outcome] = {}
-        self._marks: dict[Example, Mark] = {}
+        self._outcomes: dict[Example, CallResult] = {}
+        self._marks: dict[Example, Flat] = {}
 
     def passes(self, *examples: Example) -> bool:
         """Whether the results are right, whatever became of the inputs."""
@@ -97,21 +101,21 @@ class Trial:
     def raised(self, example: Example) -> Raised | None:
         return self.outcome(example).raised
 
-    def outcome(self, example: Example) -> Outcome:
+    def outcome(self, example: Example) -> CallResult:
         if example not in self._outcomes:
             inputs = {**example.inputs, **self._changes(example)}
             self._outcomes[example] = call(self.function, inputs, self.recorded["keywords"])
         return self._outcomes[example]
 
-    def parts(self, example: Example) -> list[Part]:
+    def parts(self, example: Example) -> list[Component]:
         outcome = self.outcome(example)
         if outcome.raised:
             return [f"raised {outcome.raised.kind}"]
-        return self.layout(outcome.value, self.wanted[example])
+        return self.unpacking(outcome.value, self.wanted[example])
 
-    def mark(self, example: Example) -> Mark:
+    def mark(self, example: Example) -> Flat:
         if example not in self._marks:
-            self._marks[example] = values.mark(self.parts(example))
+            self._marks[example] = values.flat(self.parts(example))
         return self._marks[example]
 
     def fits(self, example: Example) -> bool:
@@ -126,10 +130,10 @@ class Trial:
         wrong = self.first_wrong()
         return self.examples if wrong and wrong.final else self.usual
 
-    def with_layout(self, layout: Layout) -> "Trial":
+    def with_unpacking(self, unpacking: Unpacking) -> "Trial":
         """The same calls, read another way."""
         other = copy.copy(self)
-        other.layout, other._marks = layout, {}
+        other.unpacking, other._marks = unpacking, {}
         return other
 
     def with_inputs(self, changes: Callable[[Example], dict[str, Any]]) -> "Trial":
@@ -146,5 +150,5 @@ class Trial:
         return not example.exact_zeros or all(x == 0 for x, y in pairs if y == 0)
 
 
-def _unwrapped(parts: list[Part]) -> Any:
+def _unwrapped(parts: list[Component]) -> Any:
     return parts[0] if len(parts) == 1 else tuple(parts)

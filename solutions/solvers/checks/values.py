@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-Part = np.ndarray | str  # one result: its numbers, or the text of anything else
-Mark = list[Any]  # an outcome as JSON: its form as text, then its numbers
+Component = np.ndarray | str  # one result: its numbers, or the text of anything else
+Flat = list[Any]  # an outcome as JSON: its form as text, then its numbers
 
 MAX_NUMBERS = 10_000
 MAX_DEPTH = 5
@@ -18,7 +18,7 @@ MAX_TEXT = 600
 BLOWN_UP = 1e12  # beyond this, a diverging loop's digits depend on how it is written
 
 
-def read(value: Any) -> Part:
+def read(value: Any) -> Component:
     if _count_numbers(value, MAX_DEPTH) <= MAX_NUMBERS:
         try:
             array = np.asarray(value, dtype=complex)
@@ -45,26 +45,26 @@ def _count_numbers(value: Any, depth: int) -> float:
     return count
 
 
-def form(parts: list[Part]) -> str:
+def form(parts: list[Component]) -> str:
     return " ".join(part if isinstance(part, str) else str(part.shape) for part in parts)
 
 
-def numbers(parts: list[Part]) -> list[float]:
+def numbers(parts: list[Component]) -> list[float]:
     return [x for part in parts if not isinstance(part, str) for x in part.ravel().tolist()]
 
 
-def mark(parts: list[Part]) -> Mark:
+def flat(parts: list[Component]) -> Flat:
     return [form(parts), *numbers(parts)]
 
 
-def blurred(outcome: Mark, digits: int) -> Mark:
+def blurred(outcome: Flat, digits: int) -> Flat:
     """Without what differs between two ways to write one mistake: last digits and overflow."""
     if not all(abs(x) < BLOWN_UP for x in outcome[1:]):
         return [f"{outcome[0]} blown up"]
     return [outcome[0], *(float(f"{round(x, digits + 3):.{digits}g}") + 0.0 for x in outcome[1:])]
 
 
-def distance(got: Mark, wanted: Mark) -> float:
+def distance(got: Flat, wanted: Flat) -> float:
     """The largest difference: absolute up to size 1, relative beyond."""
     if got[0] != wanted[0] or len(got) != len(wanted):
         return math.inf

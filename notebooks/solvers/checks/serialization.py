@@ -26,7 +26,7 @@ NUMBERS = {"complex": complex, "Decimal": Decimal}
 DTYPES = {np.dtype(code).name for code in "?bhilqBHILQefdgFD"} | {"str"}
 
 
-class NotPlain(TypeError):
+class NotData(TypeError):
     """A value that is more than numbers, text and containers of them."""
 
 
@@ -80,14 +80,14 @@ def _encode(value: Any, inner: Callable[[Any], Any]) -> Any:
             return inner(np.asarray(value))
         if hasattr(value, "__iter__"):
             return inner(tuple(value))
-    raise NotPlain(f"a value of type {type(value).__name__} is not plain data")
+    raise NotData(f"a value of type {type(value).__name__} is not plain data")
 
 
 def _encode_array(value: np.ndarray | np.generic) -> Any:
     array = np.asarray(value)
     dtype = "str" if array.dtype.kind == "U" else array.dtype.name
     if dtype not in DTYPES:
-        raise NotPlain(f"an array of {dtype} is not plain data")
+        raise NotData(f"an array of {dtype} is not plain data")
     carrier = {"c": str, "f": float}.get(array.dtype.kind, array.dtype)
     shape = list(array.shape) if isinstance(value, np.ndarray) else None
     return {"array": [dtype, shape, array.astype(carrier).ravel().tolist()]}
@@ -119,4 +119,4 @@ def decode(data: Any, known: list[Any] | None = None) -> Any:
         return {"range": range, "Fraction": Fraction}[tag](*map(int, body))
     if tag == "bytes":
         return bytes.fromhex(body)
-    raise NotPlain(f"unknown kind of value: {tag}")
+    raise NotData(f"unknown kind of value: {tag}")

@@ -1,4 +1,4 @@
-"""Finding, from outside, the factor by which a function misreads its penalty."""
+"""Finding, from outside, the factor by which a function misreads one of its parameters."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -63,7 +63,7 @@ COMMON = [
 
 
 def undone(trial: Trial, factor: Factor) -> Trial:
-    """The function's behaviour when it is handed a penalty that cancels the factor."""
+    """The function's behaviour when it is handed a value that cancels the factor."""
     name = trial.question.penalty
     return trial.with_inputs(
         lambda e: {name: e.inputs[name] / factor.on(e)} if name in e.inputs else {}
@@ -71,7 +71,7 @@ def undone(trial: Trial, factor: Factor) -> Trial:
 
 
 def could_be_scaled(trial: Trial) -> bool:
-    """A wrong factor shows plainly in the very first example that the penalty bears on."""
+    """A wrong factor shows plainly in the very first example that the parameter bears on."""
     for example in trial.usual:
         right = trial.right[example]
         if np.any(example.inputs.get(trial.question.penalty, 0)) and any(right[1:]):
@@ -86,7 +86,7 @@ def find_factor(trial: Trial) -> Factor | None:
     wrong = [example for example in required if not trial.passes(example)]
     if not all(np.any(e.inputs.get(name, 0)) and trial.fits(e) for e in wrong):
         return None
-    # A result of all zeros is right for a whole range of penalties, so it pins down no factor.
+    # A result of all zeros is right for a whole range of values, so it pins down no factor.
     example = next((e for e in wrong if any(trial.right[e][1:])), None)
     size = _solve(trial, example) if example else None
     if example is None or size is None:
