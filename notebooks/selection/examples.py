@@ -56,6 +56,10 @@ PULLS = [
 FAINT_PULL = top(
     "A small λ_max counts in full.", X_WIDE, [3.217e-4, 0, 0], tolerance=2e-8, final=True
 )
+TIED_PULLS = top(
+    "Two pulls may be equally strong.", [[1, -2], [-3, 2], [2, 0]], [4, 0, 2], final=True
+)
+NO_PULL = top("With no pull at all, λ_max is 0.", X_TWO, [2] * 5, tolerance=2e-8, final=True)
 
 
 def off_by_a_factor(trial: Trial) -> bool:
@@ -70,7 +74,7 @@ def off_by_a_factor(trial: Trial) -> bool:
 
 LAMBDA_MAX = Question(
     "lambda_max",
-    [*PULLS, FAINT_PULL],
+    [*PULLS, FAINT_PULL, TIED_PULLS, NO_PULL],
     hints=[
         "Work out the pull on one column first. It is one number: an average over the rows.",
         "One matrix product gives the pulls on all the columns at once. Check that it has shape "
@@ -101,6 +105,14 @@ HALVING = grid(
 TWO_ENDS = grid("Both ends are included.", 3.0, 2, 0.1)
 UNEVEN = grid("Each value is the one before it times the same factor.", 0.7, 5, 0.03)
 FAINT_GRID = grid("Small values count in full.", 0.0456, 3, 1e-3, tolerance=2e-8, final=True)
+EXTREME_RATIOS = [
+    grid("ratio may be anywhere between 0 and 1.", 2.3, 3, ratio, tolerance=2e-8, final=True)
+    for ratio in (0.9, 1e-7)
+]
+LONG_GRIDS = [
+    grid("There are exactly n_alphas values, for any n_alphas.", 6.0, count, 0.2, final=True)
+    for count in (7, 99, 104)
+]
 
 
 def draw_grid(log_grid: Callable[..., Any], axes: Any) -> None:
@@ -114,7 +126,7 @@ def draw_grid(log_grid: Callable[..., Any], axes: Any) -> None:
 
 LOG_GRID = Question(
     "log_grid",
-    [HALVING, TWO_ENDS, UNEVEN, FAINT_GRID],
+    [HALVING, TWO_ENDS, UNEVEN, FAINT_GRID, *EXTREME_RATIOS, *LONG_GRIDS],
     hints=[
         "Equal factors between numbers are equal steps between their logarithms. How many steps "
         "lie between the first of m values and the last?",
@@ -224,6 +236,41 @@ TINY_COLUMN = Example(
     tolerance=0.05,
     final=True,
 )
+
+
+def edge(holds: str, X: Any, y: Any, alpha: float, w_start: Any, **limits: float) -> Example:
+    return Example(holds, arrays(X=X, y=y, alpha=alpha, w_start=w_start) | limits, final=True)
+
+
+# Column 1 is in larger units, so that only w[0] moves by more than tol.
+X_LOPSIDED = [[1, 140], [1, 20], [-1, -20], [-1, -140]]
+LONE_MOVES = [
+    edge("A drop to 0 is a move.", X_UNIT, Y_UNIT, 3.0, [0.5]),
+    edge("A change of sign is a move.", X_UNIT, Y_UNIT, 0.5, [-1.75]),
+    edge("A step away from 0 is a move.", X_LOPSIDED, [12, -4, 4, -12], 1.0, [0, 0], tol=1.0),
+]
+NO_PULL_AT_FIRST = edge(
+    "A column that y alone does not pull on can enter once another has.",
+    *(X_LOPSIDED, [6, -6, 6, -6], 1.0, [0, 0]),
+    max_sweeps=2,
+)
+STAYS_AT_ZERO = edge("A sweep that leaves every weight at 0 counts too.", X_UNIT, Y_UNIT, 3.0, [0])
+EXACTLY_TOL = edge("A move of exactly tol counts as settled.", X_UNIT, Y_UNIT, 3.0, [5], tol=5.0)
+OVER_TOL = edge("A move just over tol is too much.", X_UNIT, Y_UNIT, 3.0, [5.000001], tol=5.0)
+ZERO_TOL = edge("tol may be 0.", X_UNIT, Y_UNIT, 3.0, [1e-11], tol=0.0)
+AROUND_TOL = [
+    edge("Without tol, a move may be 1e-6 at most.", X_UNIT, Y_UNIT, 0.5, [1.75 - move])
+    for move in (0.9e-6, 1.1e-6)
+]
+X_CRAWL, Y_CRAWL = [[-5, -4.8], [0, -0.4], [5, 5.2]], [-14.6, -0.8, 15.4]
+DEFAULT_CAP = edge("Without max_sweeps, it stops after 1000.", X_CRAWL, Y_CRAWL, 0.1, [0, 0])
+HIGHER_CAP = edge("max_sweeps may be above 1000.", X_CRAWL, Y_CRAWL, 0.1, [0, 0], max_sweeps=1020)
+FAINT_WEIGHT = Example(
+    "A tiny α and a tiny weight count in full.",
+    arrays(X=[[2], [-2]], y=[3e-9, -3e-9], alpha=1.5e-9, w_start=[0]),
+    tolerance=1e-13,
+    final=True,
+)
 UPDATES = [*FROM_ZERO, FROM_START, MORE_COLUMNS]
 
 
@@ -260,11 +307,25 @@ def runs_past_the_cap(trial: Trial) -> bool:
     return trial.got(FROM_START)[1] > 4 and np.array_equal(w, trial.got(CAPPED)[0])
 
 
+def has_other_defaults(trial: Trial) -> bool:
+    """The first example that fails comes right once the defaults are spelled out."""
+    example = trial.first_wrong()
+    if example not in (SMALL_MOVE, *AROUND_TOL, DEFAULT_CAP):
+        return False
+    return (
+        trial.got(example, tol=1e-6, max_sweeps=1000)[1]
+        == trial.expected(example)[1]
+        != trial.got(example)[1]
+    )
+
+
 LASSO_WARM = Question(
     "lasso_warm",
     [
         *(*FROM_ZERO, FROM_START, AT_MINIMUM, ONE_MOVE, CAPPED, BACK_TO_ZERO, LATE_ENTRY),
         *(MORE_COLUMNS, *STOPPING, SMALL_MOVE, STRICT, SMALL_COLUMN, TINY_COLUMN, SMALL_WEIGHT),
+        *(FAINT_WEIGHT, *LONE_MOVES, STAYS_AT_ZERO, EXACTLY_TOL, OVER_TOL, ZERO_TOL),
+        *(*AROUND_TOL, NO_PULL_AT_FIRST, DEFAULT_CAP, HIGHER_CAP),
     ],
     returns="(w, sweeps)",
     penalty="alpha",
@@ -301,7 +362,19 @@ LASSO_WARM = Question(
                 for e in (SMALL_COLUMN, TINY_COLUMN)
             )
         ),
-        "small-weights-zeroed": lambda t: t.passes(*UPDATES) and t.got(SMALL_WEIGHT)[0][0] == 0,
+        "small-weights-zeroed": lambda t: (
+            t.passes(*UPDATES)
+            and not (t.got(SMALL_WEIGHT)[0][0] and t.got(FAINT_WEIGHT, alpha=0.0)[0][0])
+        ),
+        "stop-misses-a-move": lambda t: (
+            (e := t.first_wrong()) in LONE_MOVES and t.got(e)[1] < t.expected(e)[1]
+        ),
+        "strictly-below": lambda t: t.first_wrong() is EXACTLY_TOL and t.got(EXACTLY_TOL)[1] == 2,
+        "other-defaults": has_other_defaults,
+        "caps-sweeps": lambda t: (
+            t.first_wrong() in (DEFAULT_CAP, HIGHER_CAP)
+            and np.array_equal(t.got(HIGHER_CAP)[0], t.got(DEFAULT_CAP)[0])
+        ),
     },
     picture=draw_sweeps,
 )
@@ -326,6 +399,17 @@ WIDE_PATH = path("There may be more columns than rows.", X_WIDE, Y_WIDE, [0.5, 0
 SLOW = Example(
     "A fit gets as many sweeps as it needs, up to the default of 1000.",
     arrays(X=[[-5, -4.2], [0, -0.8], [5, 5]], y=[-21, -2, 23], alphas=[0.5]) | {"tol": 1e-7},
+    final=True,
+)
+UNSETTLED = Example(
+    "A fit stops after 1000 sweeps, settled or not, and the next goes on from there.",
+    arrays(X=X_CRAWL, y=Y_CRAWL, alphas=[0.1, 0.0999999999]) | {"tol": 5e-5},
+    final=True,
+)
+FAINT_PATH = Example(
+    "Tiny penalties and weights count in full, and tol is 1e-6 unless it is given.",
+    arrays(X=[[1], [-1]], y=[-4e-6, 4e-6], alphas=[3.9987654e-6, 2.9e-6, 2e-6, 0]),
+    tolerance=1e-12,
     final=True,
 )
 
@@ -354,7 +438,7 @@ def is_cut_off(trial: Trial) -> bool:
 
 LASSO_PATH = Question(
     "lasso_path",
-    [ONE_COLUMN, ONE_ALPHA, WARM, DEFAULT_TOL, WIDE_PATH, SLOW],
+    [ONE_COLUMN, ONE_ALPHA, WARM, DEFAULT_TOL, WIDE_PATH, SLOW, FAINT_PATH, UNSETTLED],
     needs=["lambda_max", "log_grid", "lasso_warm"],
     returns="(W, sweeps)",
     hints=[
@@ -377,6 +461,7 @@ LASSO_PATH = Question(
         "cold-starts": lambda t: right_part(t, 0, ONE_COLUMN) and starts_cold(t),
         "wrong-counts": lambda t: right_part(t, 0, *t.usual) and not t.passes(*t.usual),
         "few-sweeps": is_cut_off,
+        "other-limit": lambda t: t.first_wrong() is UNSETTLED and t.got(UNSETTLED)[1][0] != 1000,
     },
     picture=draw_path,
 )
@@ -430,11 +515,22 @@ ALIKE = fit(
     tolerance=1e-5,
     final=True,
 )
-X_TWINS, Y_TWINS = [[-1.2, -1], [0, -0.35], [1.2, 1.35]], [0.08, 0.185, 1.235]
+X_TWINS, Y_TWINS = [[-1.2, -1.11], [0, -0.18], [1.2, 1.29]], [-0.475, 0.05, 1.925]
 TWINS = fit(
-    "Columns that are nearly the same can need well over 100 sweeps.",
+    "Columns that are nearly the same can need well over 500 sweeps.",
     *(X_TWINS, Y_TWINS, 0.0),
-    tolerance=8e-5,
+    tolerance=1e-4,
+    final=True,
+)
+TINY_Y = fit(
+    "y may be negative, and vary by very little: α, w and b all count in full.",
+    *([[20], [60]], [-0.001, -0.00099993], 1.3579e-8),
+    tolerance=1e-13,
+    final=True,
+)
+RARE_FLAG = fit(
+    "A column of 0s and 1s is standardised like any other, and repeated rows all count.",
+    *([[0]] * 10 + [[1]], [2, 3] * 5 + [9], 0.5),
     final=True,
 )
 
@@ -449,7 +545,7 @@ FIT_LASSO = Question(
     "fit_lasso",
     [
         *(STANDARD, SHIFTED, LEAST_SQUARES, SHRUNK, OTHER_UNITS, ALL_DROPPED, WIDE_FIT),
-        *(TINY_UNITS, TINIER_UNITS, HUGE_UNITS, ALIKE, TWINS),
+        *(TINY_UNITS, TINIER_UNITS, HUGE_UNITS, ALIKE, TWINS, TINY_Y, RARE_FLAG),
     ],
     needs=["lambda_max", "log_grid", "lasso_warm", "lasso_path"],
     returns="(w, b)",
@@ -536,9 +632,25 @@ SMALL_ALPHA = folds(
     final=True,
 )
 SLOW_FOLD = folds(
-    "Each fit is as accurate as in part 4, even if that takes well over 100 sweeps.",
-    *([*X_TWINS, [1, -1], [-1, 0], [0.5, 1.5]], [*Y_TWINS, 0.5, 0.5, 1.5], [0], 2),
-    tolerance=1.5e-4,
+    "Each fit is as accurate as in part 4, even if that takes well over 500 sweeps.",
+    *([*X_TWINS, [1, -1], [-1, 0], [0.5, 1.5]], [*Y_TWINS, -2.5, 1.5, 3.5], [0], 2),
+    tolerance=3e-4,
+    final=True,
+)
+REPEATS = folds(
+    "Values and whole rows may repeat: only its position puts a row in a fold.",
+    *([[1], [4], [2], [4], [1], [7]], [3, 8, 5, 8, 3, 9], [1000], 2),
+    final=True,
+)
+FEW_ROWS = folds(
+    "A fit may have as many columns as rows, and a column may be in huge units.",
+    [[1e7, 7, 1], [4e7, 1, 8], [6e7, 6, 2], [2e7, 3, 9], [5e7, 8, 1], [9e7, 2, 7]],
+    *([2, 8, 12, 4, 10, 18], [1.5], 2),
+    final=True,
+)
+SQUARE_TABLE = folds(
+    "There may be as many alphas as folds, and every one gets its fit.",
+    *(X_LINE, [9, 2, 7, 1, 3, 8, 4, 6], [90, 80, 0.2, 0.1], 4),
     final=True,
 )
 EVEN = [MEANS_ONLY, NO_PENALTY, PENALISED, SEVERAL, ONE_ROW_EACH, TWO_COLUMNS]
@@ -583,7 +695,7 @@ CV_LASSO = Question(
     "cv_lasso",
     [
         *(MEANS_ONLY, NO_PENALTY, PENALISED, SEVERAL, *EXTRA_ROWS, ONE_ROW_EACH, TWO_COLUMNS),
-        *(SMALL_ALPHA, SLOW_FOLD),
+        *(SMALL_ALPHA, SLOW_FOLD, REPEATS, FEW_ROWS, SQUARE_TABLE),
     ],
     needs=["lambda_max", "log_grid", "lasso_warm", "lasso_path", "fit_lasso"],
     returns="errors",
@@ -654,6 +766,22 @@ AGREED = rule(
     *([6, 3, 1], [[7, 2, 5], [8, 2, 6]]),
 )
 ONLY_ALPHA = rule("The grid may hold one penalty.", [0.123456], [[3], [5]])
+AT_LIMIT = rule(
+    "At alpha_min the mean is 43 and the SE is 3, so a mean of exactly 46 qualifies, and no more.",
+    *([8, 4, 2, 1, 0.5], [[46.00001, 46, 40, 43, 38]] * 3 + [[46.00001, 46, 52, 43, 58]]),
+    final=True,
+)
+FAR_AWAY = rule(
+    "alpha_1se may lie far from alpha_min, and errors may be in huge units.",
+    np.arange(9, 0, -1),
+    1e11 * (np.array([8, 3.5, 7, 7, 6, 7, 5, 6, 3]) + np.c_[[-1, 1]]),
+    final=True,
+)
+NEAR_TIE = rule(
+    "Means that differ only a little do not tie, and the penalty may be 0.",
+    *([3, 0], [[5.0000004, 5]] * 2),
+    final=True,
+)
 # A curve that rises so gently that the choice shows, to within 5%, what margin was allowed.
 STEPS = 1.05 ** np.arange(70, -50, -1)
 LADDER = rule(
@@ -667,7 +795,10 @@ LADDER = rule(
 
 ONE_SE_RULE = Question(
     "one_se_rule",
-    [WITHIN, ALONE, AT_THE_TOP, ALL_QUALIFY, BUMP, TIE, AGREED, NARROW, ONLY_ALPHA, LADDER],
+    [
+        *(WITHIN, ALONE, AT_THE_TOP, ALL_QUALIFY, BUMP, TIE, AGREED, NARROW, ONLY_ALPHA, LADDER),
+        *(AT_LIMIT, NEAR_TIE, FAR_AWAY),
+    ],
     returns="(alpha_min, alpha_1se)",
     hints=[
         "First make the curve: one mean for each alpha, so you average over the folds, which are "
@@ -682,7 +813,10 @@ ONE_SE_RULE = Question(
             right_part(t, 0, WITHIN, LADDER)
             and all(t.got(e)[1] < t.got(e)[0] for e in (WITHIN, LADDER))
         ),
-        "strictly-below": lambda t: t.passes(WITHIN, ALONE, NARROW, TIE) and t.raised(AGREED),
+        "strictly-below": lambda t: (
+            t.passes(WITHIN, ALONE, NARROW, TIE)
+            and (t.raised(AGREED) or (t.first_wrong() is AT_LIMIT and t.got(AT_LIMIT)[1] == 2))
+        ),
         "wrong-margin": lambda t: (
             right_part(t, 0, *t.usual)
             and t.passes(AGREED, AT_THE_TOP)

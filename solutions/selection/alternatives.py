@@ -43,7 +43,7 @@ LOG_GRID = {
 }
 
 LASSO_WARM = {
-    "strict-comparison": {"<= tol": "< tol"},
+    "no-move-above": {"np.max(np.abs(w - before)) <= tol": "not any(abs(w - before) > tol)"},
     "allclose": {"np.max(np.abs(w - before)) <= tol": "np.allclose(w, before, rtol=0, atol=tol)"},
     "variance": {"(X**2).sum(axis=0) / N": "X.var(axis=0)"},
     "guard": {"/ scale[j]": "/ (scale[j] + 1e-8)"},
@@ -98,7 +98,7 @@ LASSO_WARM = {
                     new = shrunk / (sum(r[j] ** 2 for r in rows) / n)
                     moves.append(abs(new - w[j]))
                     w[j] = new
-                if max(moves) < tol:
+                if max(moves) <= tol:
                     break
             return w, sweep + 1
     """,
@@ -143,6 +143,14 @@ LASSO_PATH = {
                 fits.append(lasso_warm(X, y, alpha, np.array(fits[-1][0]), tol, 1000))
             return [list(w) for w, _ in fits[1:]], [count for _, count in fits[1:]]
     """,
+    "recursive": """
+        def lasso_path(X, y, alphas, tol=1e-6):
+            if len(alphas) == 0:
+                return [], []
+            W, sweeps = lasso_path(X, y, alphas[:-1], tol)
+            w, count = lasso_warm(X, y, alphas[-1], W[-1] if W else 0 * X[0], tol)
+            return [*W, w], [*sweeps, count]
+    """,
     "own-descent": """
         def lasso_path(X, y, alphas, tol=1e-6):
             gram, pull = X.T @ X / len(y), X.T @ y / len(y)
@@ -153,7 +161,7 @@ LASSO_PATH = {
                     for j in range(len(w)):
                         rho = pull[j] - gram[j] @ w + gram[j, j] * w[j]
                         w[j] = np.sign(rho) * max(abs(rho) - alpha, 0) / (gram[j, j] + 1e-8)
-                    if abs(w - old).max() < tol:
+                    if abs(w - old).max() <= tol:
                         break
                 columns.append(w.copy())
                 counts.append(count)
@@ -195,7 +203,7 @@ FIT_LASSO = {
         def fit_lasso(X, y, alpha):
             centred = X - np.mean(X, 0)
             spread = np.sqrt(np.mean(centred**2, 0))
-            w = lasso_cd(centred / spread, y - np.mean(y), alpha) / spread
+            w = lasso_cd(centred / spread, y - np.mean(y), alpha, 1000) / spread
             return w, float(np.mean(y) - np.sum(np.mean(X, 0) * w))
     """,
 }
@@ -248,6 +256,10 @@ ONE_SE_RULE = {
     "same-error": {".std(ddof=1) / np.sqrt(k)": ".std() / np.sqrt(k - 1)"},
     "difference": {"means <= means[best] + se": "means - means.min() <= se"},
     "guard": {"means[best] + se": "means[best] + se + 1e-8"},
+    "corrects-afterwards": {
+        ".std(ddof=1)": ".std() * np.sqrt(k / (k - 1))",
+        "means <= means[best] + se": "means - means[best] <= se",
+    },
     "near-ties": {"np.argmin(means)": "np.flatnonzero(means <= means.min() + 1e-12)[0]"},
     "array": {"alphas[best], alphas[within].max()": "alphas[[best, np.flatnonzero(within)[0]]]"},
     "statistics": """

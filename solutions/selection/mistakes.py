@@ -95,6 +95,12 @@ LAMBDA_MAX = [
         "exact boundary; a caller who wants a margin can add one.",
         *each(BY_N, *(BY_N + margin for margin in (" * 1.01", " * 1.001", " * 1.05", " * 1.1"))),
     ),
+    top(
+        "floor",
+        "Your result never falls below a fixed number. λ_max is in the units of the data, so it "
+        "can be tiny, and it is 0 when no column pulls at all.",
+        *each(TOP, *(f"max({TOP}, {floor})" for floor in (1e-7, 1e-6, 1e-5))),
+    ),
     top("rounded", "", *each(TOP, f"round({TOP}, 3)", f"round({TOP}, 6)")),
     top("changes-inputs", "", {"return": "y -= y.mean()\n    return"}),
 ]
@@ -319,6 +325,41 @@ LASSO_WARM = [
         {SETTLED: f"sweep > 1 and {SETTLED}"},
     ),
     warm(
+        "stop-misses-a-move",
+        "You stop after a sweep in which a weight did move. Every move counts, also a drop to 0, "
+        "a step away from 0 and a change of sign. Does a `continue` or an `if` skip the line that "
+        "measures it?",
+        {
+            "before = w.copy()": "moved = 0",
+            UPDATE: lines(
+                3,
+                *("if abs(rho) <= alpha:", "    w[j] = 0", "    continue", "old = w[j]", UPDATE),
+                "moved = max(moved, abs(w[j] - old))",
+            ),
+            MOVED: "moved",
+        },
+        {MOVED: "np.max(np.abs(np.abs(w) - np.abs(before)))"},
+    ),
+    warm(
+        "strictly-below",
+        "You sweep again after a move of exactly `tol`. The rule says at most `tol`; with a strict "
+        "comparison, a `tol` of 0 could never be met.",
+        {"<= tol": "< tol"},
+    ),
+    warm(
+        "other-defaults",
+        "Your solver is right when it is told `tol` and `max_sweeps`, but its defaults are not "
+        "1e-6 and 1000. Keep the `def` line as it was given: the later parts rely on it.",
+        *each("max_sweeps=1000", "max_sweeps=100", "max_sweeps=999", "max_sweeps=10_000"),
+        *each("tol=1e-6", "tol=1e-8", "tol=5e-6"),
+    ),
+    warm(
+        "caps-sweeps",
+        "You stop at a limit of your own, though the weights still move and `max_sweeps` allows "
+        "more. The caller decides how many sweeps there may be.",
+        *each("max_sweeps + 1", "min(max_sweeps, 100) + 1", "min(max_sweeps, 1000) + 1"),
+    ),
+    warm(
         "count-off-by-one",
         "Your weights are right, but your count of sweeps is off by one, at least on one way out "
         "of the loop. Every sweep that you make counts, also the last, and `range` starts at 0.",
@@ -501,6 +542,12 @@ LASSO_PATH = [
         *each("w, tol)", "w, tol, 100)", "w, tol, 50)", "w, tol, 1)", "w, tol, len(alphas))"),
     ),
     path(
+        "other-limit",
+        "A fit that does not settle should stop after exactly 1000 sweeps, and yours does not. "
+        "Leave `max_sweeps` at its default.",
+        *each("w, tol)", "w, tol, 999)", "w, tol, 10_000)"),
+    ),
+    path(
         "wrong-direction",
         "You walk the grid, or return the rows, from the smallest penalty to the largest. Keep to "
         "the order of `alphas`, which already falls.",
@@ -676,7 +723,7 @@ FIT_LASSO = [
         "Your solver stops before the weights have settled. Leave `tol` and `max_sweeps` at their "
         "defaults, or make them stricter.",
         *each("len(s)))", *(f"len(s)), {tol})" for tol in (1e-2, 1e-3, 1e-4, 1e-5))),
-        *each("len(s)))", *(f"len(s)), max_sweeps={cap})" for cap in (1, 10, 50, 100))),
+        *each("len(s)))", *(f"len(s)), max_sweeps={cap})" for cap in (1, 10, 50, 100, 200, 500))),
     ),
     fit(
         "large-guard",
@@ -690,6 +737,12 @@ FIT_LASSO = [
         "You set small weights to 0. The solver already makes exact zeros, and in large units a "
         "tiny weight can be the one that matters.",
         {BACK: lines(1, BACK, "w[np.abs(w) < 1e-6] = 0")},
+    ),
+    fit(
+        "spares-binary-columns",
+        "You do not scale a column of 0s and 1s. Some packages leave those alone, but here every "
+        "column is divided by its own deviation.",
+        {DEVIATION: "s = np.where(np.isin(X, [0, 1]).all(axis=0), 1.0, X.std(axis=0))"},
     ),
     fit("penalty-factor", "", *each("(), alpha,", "(), alpha * len(y),", "(), alpha / 2,")),
     fit("wrong-order", "", {"return w, b": "return b, w"}),
@@ -826,6 +879,12 @@ CV_LASSO = [
         {FOLDS: f"[rows[len(y) // k * f :][: len(part)] for f, part in enumerate({FOLDS})]"},
     ),
     cv(
+        "splits-by-value",
+        "You find the training rows by their values, so a row that repeats a held-out value is "
+        "lost. Go by the rows' positions.",
+        {TRAIN: "~np.isin(y, y[held])"},
+    ),
+    cv(
         "interleaved",
         "You deal the rows out to the folds in turn, like cards. That is a fair way to split, but "
         "here each fold is a block of consecutive rows.",
@@ -900,7 +959,7 @@ CV_LASSO = [
         "Your fits stop before the weights have settled, which shows when columns are much alike. "
         "Leave `tol` and `max_sweeps` at their defaults, or make them stricter.",
         *(by_hand(limits=f", tol={tol}") for tol in (1e-3, 1e-4, 1e-5)),
-        *(by_hand(limits=f", max_sweeps={cap}") for cap in (50, 100)),
+        *(by_hand(limits=f", max_sweeps={cap}") for cap in (50, 100, 200, 500)),
         see=DESCENT,
     ),
     cv(
@@ -996,10 +1055,18 @@ ONE_SE_RULE = [
     ),
     rule(
         "strictly-below",
-        "A mean that equals the limit should qualify. When the folds agree exactly, the standard "
-        "error is 0, and with a strict comparison not even alpha_min does.",
+        "A mean that equals the limit should qualify: the rule says at most. When the folds agree "
+        "exactly, the standard error is 0, and with a strict comparison not even alpha_min does.",
+        {WITHIN: "means < means[best] + se", CHOICE: "max([alphas[best], *alphas[within]])"},
         {WITHIN: "means < means[best] + se"},
         {WITHIN: "means < means[best] + se", CHOICE: "alphas[np.argmax(within)]"},
+    ),
+    rule(
+        "nearly-equal",
+        "You treat means that are close as equal, as rounding or `np.isclose` does. Compare them "
+        "as they are: errors are in the units of y squared, so even a tiny difference counts.",
+        {BEST: "np.argmax(np.isclose(means, means.min()))"},
+        {WITHIN: f"({WITHIN}) | np.isclose(means, means[best] + se)"},
     ),
     rule(
         "tie-to-smaller",

@@ -10,7 +10,8 @@ THRESHOLD = {
     "nested-where": {FORMULA: "np.where(z > t, z - t, np.where(z < -t, z + t, 0))"},
     "select": {FORMULA: "np.select([z >= t, z <= -t], [z - t, z + t], default=0.0)"},
     "copysign": {FORMULA: "np.copysign(np.clip(abs(z) - t, 0, None), z)"},
-    "guarded-sign": {"np.sign(z)": "z / (np.abs(z) + 1e-8)"},
+    "median": {FORMULA: "np.median([z - t, 0 * z, z + t], axis=0)"},
+    "sign-by-division": {"np.sign(z)": "z / np.where(z == 0, 1, np.abs(z))"},
     "booleans": {FORMULA: "(z > t) * (z - t) + (z < -t) * (z + t)"},
     "vectorize": """
         @np.vectorize
@@ -56,9 +57,9 @@ def stopping(condition: str) -> dict[str, str]:
 LASSO = {
     "early-stop": stopping("np.max(np.abs(w - w_old)) <= 1e-6"),
     "early-stop-norm": stopping("np.linalg.norm(w - w_old) < 1e-8"),
-    "early-stop-allclose": stopping("np.allclose(w, w_old)"),
+    "early-stop-allclose": stopping("np.allclose(w, w_old, rtol=0, atol=1e-6)"),
     "early-stop-strict": stopping("np.max(np.abs(w - w_old)) < 1e-6"),
-    "early-stop-relative": stopping("np.max(np.abs(w - w_old)) <= 1e-6 * np.max(np.abs(w))"),
+    "early-stop-exact": stopping("np.array_equal(w, w_old)"),
     "early-stop-length": stopping("np.linalg.norm(w - w_old) <= 1e-6"),
     "early-stop-sum": stopping("np.sum(np.abs(w - w_old)) <= 1e-6"),
     "guard": {"/ scale[j]": "/ (scale[j] + 1e-8)"},
@@ -167,6 +168,8 @@ RIDGE = {
     "inverse": {SOLVE: "np.linalg.inv(Z.T @ Z + lam * np.identity(p)) @ Z.T @ centred"},
     "pseudo-inverse": {SOLVE: "np.linalg.pinv(Z.T @ Z + lam * np.eye(p)) @ Z.T @ y"},
     "averaged": {SOLVE: "np.linalg.solve((Z.T @ Z + lam * np.eye(p)) / len(y), Z.T @ y / len(y))"},
+    "correlations": {"Z.T @ Z": "len(y) * np.atleast_2d(np.corrcoef(X.T))"},
+    "one-pass-variance": {"X.std(axis=0)": "np.sqrt((X**2).mean(axis=0) - mu**2)"},
     "mean-residual": {"y.mean() - mu @ w": "np.mean(y - X @ w)"},
     "lists": {"return w, b": "return [w.tolist(), float(b)]"},
     "zero-dimensional": {"return w, b": "return w, np.array(b)"},

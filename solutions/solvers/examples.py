@@ -43,6 +43,19 @@ NEAR_EDGE = Example(
     tolerance=2e-8,
     final=True,
 )
+REPEATED = Example("Values may repeat.", {"z": np.array([2.5, -3.0, 2.5]), "t": 0.5}, final=True)
+ALL_WITHIN = Example(
+    "An array gives an array, even if it is all 0.",
+    {"z": np.array([0.5, -1.0]), "t": 2.0},
+    final=True,
+)
+TINY_Z = Example(
+    "z and t may be in tiny units.",
+    {"z": np.array([4.46789e-9, -1.05678e-9, 3e-4]), "t": 1e-9},
+    tolerance=1e-15,
+    final=True,
+)
+HUGE_Z = Example("z and t may be in huge units.", {"z": 5e15, "t": 2e15}, final=True)
 
 
 def draw_threshold(soft_threshold: Callable[..., Any], axes: Any) -> None:
@@ -63,9 +76,19 @@ def reads_an_axis(trial: Trial) -> bool:
     return error is not None and ("as an integer" in error.text or error.kind == "AxisError")
 
 
+def shrinks_tiny_values(trial: Trial) -> bool:
+    """A constant beside |z| takes a larger share of the result, the smaller z is."""
+    larger, smaller, _ = trial.got(TINY_Z) / trial.expected(TINY_Z)
+    nearly = all(close(trial.got(e), trial.expected(e), 2e-3) for e in trial.usual)
+    return nearly and 0 < smaller < larger < 1 and not trial.passes(TINY_Z)
+
+
 SOFT_THRESHOLD = Question(
     "soft_threshold",
-    [*NUMBERS, ARRAY, LED_BY_ZERO, INTEGERS, EDGES, WITH_ZERO, NO_THRESHOLD, NEAR_EDGE],
+    [
+        *(*NUMBERS, ARRAY, LED_BY_ZERO, INTEGERS, EDGES, WITH_ZERO, NO_THRESHOLD, NEAR_EDGE),
+        *(REPEATED, ALL_WITHIN, TINY_Z, HUGE_Z),
+    ],
     penalty="t",
     hints=[
         "Work out z = 3, z = −3 and z = 0.5 by hand, with t = 1. What happens to the size of z? "
@@ -90,7 +113,10 @@ SOFT_THRESHOLD = Question(
         "misses-the-edge": lambda t: (
             t.passes(*NUMBERS, ARRAY, LED_BY_ZERO, INTEGERS, WITH_ZERO) and not t.passes(EDGES)
         ),
-        "loses-small-results": lambda t: t.first_wrong() is NEAR_EDGE and t.got(NEAR_EDGE)[0] == 0,
+        "loses-small-results": lambda t: (
+            t.first_wrong() in (NEAR_EDGE, TINY_Z) and not t.got(t.first_wrong()).all()
+        ),
+        "guarded-sign": shrinks_tiny_values,
         "ignores-t": lambda t: all(close(t.got(e), t.got(e, t=0.1), 1e-9) for e in NUMBERS),
         "inexact-zeros": lambda t: (
             all(abs(t.got(e) - t.expected(e)) < 0.05 for e in NUMBERS) and t.got(NUMBERS[3]) != 0
@@ -99,7 +125,10 @@ SOFT_THRESHOLD = Question(
             t.passes(NUMBERS[0], NUMBERS[2])
             and not all(close(t.got(e), t.expected(e), 0.01) for e in (NUMBERS[1], NUMBERS[3]))
         ),
-        "low-precision": lambda t: all(close(t.got(e), t.expected(e), 2e-3) for e in t.usual),
+        "low-precision": lambda t: (
+            t.first_wrong() not in (REPEATED, ALL_WITHIN, HUGE_Z)
+            and all(close(t.got(e), t.expected(e), 2e-3) for e in t.usual)
+        ),
     },
     picture=draw_threshold,
 )
@@ -201,6 +230,39 @@ DEFAULT_SWEEPS = lasso(
     "Without n_sweeps there are 500 sweeps. These columns are so alike that each sweep counts.",
     *([[-100, -96], [0, -8], [100, 104]], [-5.48, -0.04, 5.52], 0.01, None),
     tolerance=1e-6,
+    final=True,
+)
+MORE_SWEEPS = lasso(
+    "n_sweeps may be more than 500.",
+    *([[-100, -96], [0, -8], [100, 104]], [-5.48, -0.04, 5.52], 0.01, 520),
+    tolerance=1e-6,
+    final=True,
+)
+LARGE_WEIGHTS = lasso(
+    "Sweeps go on until no weight moves by more than 1e-6, however large the weights are.",
+    *(np.multiply(X_TWO, 100), np.multiply(Y_TWO, 1e6), 0.5, 40),
+    tolerance=1e-8,
+    final=True,
+)
+# Column 1 is in units so large that only w[0] moves by more than 1e-6.
+X_LOPSIDED = np.array([[1, 1.4e7], [1, 2e6], [-1, -2e6], [-1, -1.4e7]])
+LONE_MOVES = [
+    lasso(f"Sweeps go on after one in which a weight {move}.", X_LOPSIDED, y, alpha, 4, final=True)
+    for move, y, alpha in [
+        ("drops to 0, or leaves 0", [12, -4, 4, -12], 1.0),
+        ("changes only its sign", [6.2, -3.8, 3.8, -6.2], 0.0),
+    ]
+]
+LONE_MOVES += [
+    lasso(
+        "The last weight's move counts too.", X_LOPSIDED[:, ::-1], [2, 1, 0, -3], 0.0, 4, final=True
+    )
+]
+AS_MANY_COLUMNS = lasso("X may be square.", [[1, -3], [-1, 3]], [5, 2], 0.25, 1, final=True)
+FAINT = lasso(
+    "A tiny α and a tiny weight count in full.",
+    *([[2, 0], [-2, 0], [0, 50], [0, -50]], [3e-9, -3e-9, 0.01, -0.01], 1.5e-9, 1),
+    tolerance=1e-13,
     final=True,
 )
 
@@ -315,6 +377,13 @@ def stops_too_soon(trial: Trial) -> bool:
     return example in (FALLING, CONVERGED, LARGE_UNITS, FEW_MOVE, DEFAULT_SWEEPS)
 
 
+def stops_by_size(trial: Trial) -> bool:
+    """It stops too soon only for large weights, and not because they are kept in 32 bits."""
+    w = trial.got(LARGE_WEIGHTS)
+    nearly = close(w, trial.expected(LARGE_WEIGHTS), 1e-3)
+    return trial.first_wrong() is LARGE_WEIGHTS and nearly and np.any(w != w.astype(np.float32))
+
+
 def only_whole_numbers(trial: Trial) -> bool:
     w = np.concatenate([trial.got(e) for e in (UNIT_COLUMN, WIDE_COLUMN, ONE_SWEEP, TWO_SWEEPS)])
     return w.any() and np.abs(w).max() < 100 and np.array_equal(w, np.round(w))
@@ -325,7 +394,8 @@ LASSO_CD = Question(
     [
         *(UNIT_COLUMN, WIDE_COLUMN, ONE_SWEEP, TWO_SWEEPS, ALL_ZERO, NO_PENALTY, FALLING, RISING),
         *(COMINGS_AND_GOINGS, MORE_COLUMNS, CONVERGED, SMALL_UNITS, TINY_COLUMN, LARGE_UNITS),
-        *(TINY_WEIGHT, FEW_MOVE, DEFAULT_SWEEPS),
+        *(TINY_WEIGHT, FAINT, FEW_MOVE, DEFAULT_SWEEPS, MORE_SWEEPS, LARGE_WEIGHTS, *LONE_MOVES),
+        AS_MANY_COLUMNS,
     ],
     needs=["soft_threshold"],
     returns="w",
@@ -360,6 +430,12 @@ LASSO_CD = Question(
             t.first_wrong() is DEFAULT_SWEEPS
             and close(t.got(DEFAULT_SWEEPS, n_sweeps=500), t.expected(DEFAULT_SWEEPS))
         ),
+        "caps-sweeps": lambda t: (
+            t.first_wrong() is MORE_SWEEPS
+            and np.array_equal(t.got(MORE_SWEEPS), t.got(DEFAULT_SWEEPS))
+        ),
+        "relative-tolerance": stops_by_size,
+        "stop-misses-a-move": lambda t: t.first_wrong() in LONE_MOVES,
         "large-guard": lambda t: (
             close(t.got(ONE_SWEEP), t.expected(ONE_SWEEP), 0.05)
             and any(
@@ -369,7 +445,9 @@ LASSO_CD = Question(
         ),
         "small-weights-zeroed": lambda t: (
             t.passes(ONE_SWEEP, TWO_SWEEPS)
-            and not (t.got(LARGE_UNITS).all() and t.got(TINY_WEIGHT)[0])
+            and not (
+                t.got(LARGE_UNITS).all() and t.got(TINY_WEIGHT)[0] and t.got(FAINT, alpha=0.0)[0]
+            )
         ),
         "stops-too-soon": stops_too_soon,
         "part-steps": takes_part_steps,
@@ -438,6 +516,24 @@ HUGE_UNITS = ridge(
     tolerance=1e-9,
     final=True,
 )
+TINY_PENALTY = ridge(
+    "A tiny λ counts in full, and matters when columns are nearly the same.",
+    *([[-1, -0.998], [0, -0.004], [1, 1.002]], [0.004, -0.008, 0.004], 2e-5),
+    tolerance=5e-3,
+    final=True,
+)
+RARE_FLAG = ridge(
+    "A column of 0s and 1s is standardised like any other, and repeated rows all count.",
+    *([[0]] * 10 + [[1]], [2, 3] * 5 + [9], 4.0),
+    final=True,
+)
+TINY_Y = ridge(
+    "y may be negative, and vary by very little.",
+    *([[20], [60]], [-0.001, -0.00099993], 1.0),
+    tolerance=1e-13,
+    final=True,
+)
+SQUARE = ridge("X may be square.", [[1, 8], [4, 3]], [2, 7], 0.25, final=True)
 
 
 def draw_fit(fit_ridge: Callable[..., Any], axes: Any) -> None:
@@ -500,6 +596,10 @@ FIT_RIDGE = Question(
         TINIER_UNITS,
         SMALL_INTERCEPT,
         HUGE_UNITS,
+        TINY_PENALTY,
+        RARE_FLAG,
+        TINY_Y,
+        SQUARE,
     ],
     returns="(w, b)",
     penalty="lam",

@@ -194,6 +194,14 @@ THRESHOLD = [
         *returning("z * np.maximum(1 - t / np.abs(z), 0.0)"),
     ),
     threshold(
+        "guarded-sign",
+        "Tiny values come out too small, as they do when you divide by the size of z plus a small "
+        "constant. `lasso_cd` meets such values when the data are in small units. There is a way "
+        "to get the sign that needs no division, and so no guard.",
+        *({"np.sign(z)": f"z / (np.abs(z) + {guard})"} for guard in (1e-6, 1e-8, 1e-12)),
+        *returning("z / np.maximum(np.abs(z), 1e-8) * np.maximum(np.abs(z) - t, 0.0)"),
+    ),
+    threshold(
         "misses-the-edge",
         "Your function is wrong only where z is exactly t or −t. None of your cases includes "
         "the edges, where the result should be 0.",
@@ -221,6 +229,7 @@ THRESHOLD = [
         "Results that are small but not 0 are set to 0. Only |z| ≤ t should give 0, and that "
         "needs no tolerance.",
         *returning("np.where(np.abs(z) > t + 1e-6, z - np.sign(z) * t, 0.0)"),
+        *returning(f"np.where(np.isclose(z, 0), 0.0, {FORMULA})"),
     ),
     threshold(
         "low-precision",
@@ -687,6 +696,26 @@ LASSO = [
         stopping("abs(np.abs(w).sum() - np.abs(w_old).sum()) <= 1e-6"),
     ),
     lasso(
+        "relative-tolerance",
+        "Your test for stopping lets large weights move further than small ones, as `np.allclose` "
+        "does unless its `rtol` is 0. The limit is 1e-6, whatever the size of the weights.",
+        stopping("np.allclose(w, w_old)"),
+        stopping("np.max(np.abs(w - w_old)) <= 1e-6 * np.max(np.abs(w))"),
+    ),
+    lasso(
+        "stop-misses-a-move",
+        "You stop after a sweep in which a weight did move. Every weight's move counts, also a "
+        "drop to 0, a step away from 0 and a change of sign. Does a `continue` or an `if` skip "
+        "the line that measures it?",
+        stopping("np.max(np.abs(w - w_old) * (w != 0)) <= 1e-6"),
+        stopping("np.max(np.abs(np.abs(w) - np.abs(w_old))) <= 1e-6"),
+    ),
+    lasso(
+        "caps-sweeps",
+        "You never make more than 500 sweeps. That is only the default: a caller may ask for more.",
+        {"range(n_sweeps)": "range(min(n_sweeps, 500))"},
+    ),
+    lasso(
         "ignores-n-sweeps",
         "`n_sweeps` makes no difference to your result. The caller decides how many sweeps there "
         "are, at most: not a fixed number, and not convergence alone.",
@@ -1133,6 +1162,18 @@ RIDGE = [
         "shrunk by the wrong amount. Check what each column is divided by, and that exactly λ "
         "is added to each diagonal entry of ZᵀZ.",
         {PENALTY: "lam * np.diag(np.arange(1, p + 1))"},
+    ),
+    ridge(
+        "alters-small-lam",
+        "Your fit is off only when λ is tiny, as if it had been rounded or taken for 0. Use λ as "
+        "it is given: when columns are nearly the same, even a tiny one changes the weights.",
+        {PENALTY: "round(lam, 4) * np.eye(p)"},
+    ),
+    ridge(
+        "spares-binary-columns",
+        "You do not scale a column of 0s and 1s. Some packages leave those alone, but here every "
+        "column is divided by its own deviation.",
+        {DEVIATION: "np.where(np.isin(X, [0, 1]).all(axis=0), 1.0, X.std(axis=0))"},
     ),
     ridge("wrong-order", "", {"return w, b": "return b, w"}),
     ridge(
