@@ -59,6 +59,11 @@ FAINT_PULL = top(
 TIED_PULLS = top(
     "Two pulls may be equally strong.", [[1, -2], [-3, 2], [2, 0]], [4, 0, 2], final=True
 )
+LAST_PULL = top(
+    "The strongest pull may be the last column's, even if another lines up better with y.",
+    *([[1, 0, 2, 9], [0, 1, -1, -20], [-1, -1, -1, 11]], [1, 0, -1.5]),
+    final=True,
+)
 NO_PULL = top("With no pull at all, λ_max is 0.", X_TWO, [2] * 5, tolerance=2e-8, final=True)
 
 
@@ -74,7 +79,7 @@ def off_by_a_factor(trial: Trial) -> bool:
 
 LAMBDA_MAX = Question(
     "lambda_max",
-    [*PULLS, FAINT_PULL, TIED_PULLS, NO_PULL],
+    [*PULLS, FAINT_PULL, TIED_PULLS, LAST_PULL, NO_PULL],
     hints=[
         "Work out the pull on one column first. It is one number: an average over the rows.",
         "One matrix product gives the pulls on all the columns at once. Check that it has shape "
@@ -109,6 +114,7 @@ EXTREME_RATIOS = [
     grid("ratio may be anywhere between 0 and 1.", 2.3, 3, ratio, tolerance=2e-8, final=True)
     for ratio in (0.9, 1e-7)
 ]
+WHOLE_TOP = grid("alpha_max may be an integer.", 5, 3, 0.3, final=True)
 LONG_GRIDS = [
     grid("There are exactly n_alphas values, for any n_alphas.", 6.0, count, 0.2, final=True)
     for count in (7, 99, 104)
@@ -126,7 +132,7 @@ def draw_grid(log_grid: Callable[..., Any], axes: Any) -> None:
 
 LOG_GRID = Question(
     "log_grid",
-    [HALVING, TWO_ENDS, UNEVEN, FAINT_GRID, *EXTREME_RATIOS, *LONG_GRIDS],
+    [HALVING, TWO_ENDS, UNEVEN, FAINT_GRID, *EXTREME_RATIOS, WHOLE_TOP, *LONG_GRIDS],
     hints=[
         "Equal factors between numbers are equal steps between their logarithms. How many steps "
         "lie between the first of m values and the last?",
@@ -406,6 +412,12 @@ UNSETTLED = Example(
     arrays(X=X_CRAWL, y=Y_CRAWL, alphas=[0.1, 0.0999999999]) | {"tol": 5e-5},
     final=True,
 )
+LEAVING = Example(
+    "A weight may return to 0 as α falls.",
+    arrays(X=[[1, 14], [1, 2], [-1, -2], [-1, -14]], y=[2, 6, -6, -2], alphas=[10, 1.5]),
+    exact_zeros=True,
+    final=True,
+)
 FAINT_PATH = Example(
     "Tiny penalties and weights count in full, and tol is 1e-6 unless it is given.",
     arrays(X=[[1], [-1]], y=[-4e-6, 4e-6], alphas=[3.9987654e-6, 2.9e-6, 2e-6, 0]),
@@ -438,7 +450,7 @@ def is_cut_off(trial: Trial) -> bool:
 
 LASSO_PATH = Question(
     "lasso_path",
-    [ONE_COLUMN, ONE_ALPHA, WARM, DEFAULT_TOL, WIDE_PATH, SLOW, FAINT_PATH, UNSETTLED],
+    [ONE_COLUMN, ONE_ALPHA, WARM, DEFAULT_TOL, WIDE_PATH, SLOW, LEAVING, FAINT_PATH, UNSETTLED],
     needs=["lambda_max", "log_grid", "lasso_warm"],
     returns="(W, sweeps)",
     hints=[

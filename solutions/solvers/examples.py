@@ -55,6 +55,9 @@ TINY_Z = Example(
     tolerance=1e-15,
     final=True,
 )
+ONE_ELEMENT = Example(
+    "An array of one element stays an array.", {"z": np.array([4.0]), "t": 1.5}, final=True
+)
 HUGE_Z = Example("z and t may be in huge units.", {"z": 5e15, "t": 2e15}, final=True)
 
 
@@ -87,7 +90,7 @@ SOFT_THRESHOLD = Question(
     "soft_threshold",
     [
         *(*NUMBERS, ARRAY, LED_BY_ZERO, INTEGERS, EDGES, WITH_ZERO, NO_THRESHOLD, NEAR_EDGE),
-        *(REPEATED, ALL_WITHIN, TINY_Z, HUGE_Z),
+        *(REPEATED, ALL_WITHIN, ONE_ELEMENT, TINY_Z, HUGE_Z),
     ],
     penalty="t",
     hints=[
@@ -126,7 +129,7 @@ SOFT_THRESHOLD = Question(
             and not all(close(t.got(e), t.expected(e), 0.01) for e in (NUMBERS[1], NUMBERS[3]))
         ),
         "low-precision": lambda t: (
-            t.first_wrong() not in (REPEATED, ALL_WITHIN, HUGE_Z)
+            t.first_wrong() not in (REPEATED, ALL_WITHIN, ONE_ELEMENT, HUGE_Z)
             and all(close(t.got(e), t.expected(e), 2e-3) for e in t.usual)
         ),
     },

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from masters import mutants
 
+from autograder.authoring import edited
 from autograder.checks import Trial
 from autograder.checks.matching import no_warnings
 
@@ -62,11 +63,36 @@ def test_only_equivalent_mutants_survive(selection, function, at_least):
     ]
     assert len(changed) >= at_least
     right = selection.names()[function]
+    callers = [name for name, question in selection.questions.items() if function in question.needs]
     for code in changed:
         survives = next(selection.failures(function, code), None) is None
         # The visible check must agree: it neither reassures wrong work nor alarms right work.
         assert survives == passes_visible_check(selection, function, code), code
+        for caller in callers if survives else ():
+            assert list(selection.failures(caller, code)) == [], code
         for seed in range(5) if survives else ():
             survivor = selection.names(code)[function]
             got, expected = (numbers(f(*inputs(function, seed))) for f in (survivor, right))
             np.testing.assert_allclose(got, expected, atol=1e-5, err_msg=code)
+
+
+@pytest.mark.parametrize(
+    ("function", "old", "new"),
+    [
+        ("lambda_max", "np.max(np.abs(X.T @ y))", "(np.max(np.abs(X.T @ y)) or 1)"),
+        ("log_grid", "* ratio **", "* max(ratio, 1e-4) **"),
+        ("lasso_warm", "<= tol", "<= (tol or 1e-6)"),
+        ("lasso_warm", "<= tol", "<= tol or not w.any()"),
+        ("lasso_warm", "w_start.copy()", "w_start * (np.abs(w_start) > tol)"),
+        ("lasso_path", "w, tol)", "w, tol, max(1, 1000 - sweeps.sum()))"),
+        ("lasso_path", "W[i] = w", "W[i] = w * (np.abs(w) > 1e-8)"),
+        ("fit_lasso", "(X - mu) / s", "np.clip((X - mu) / s, -3, 3)"),
+        ("cv_lasso", "return errors", "return errors.squeeze()"),
+        ("cv_lasso", "return errors", "return errors.T if k == len(alphas) else errors"),
+        ("one_se_rule", "errors[:, best]", "np.unique(errors[:, best])"),
+        ("one_se_rule", "+ se", "+ (se or 1)"),
+        ("one_se_rule", "len(errors)", "min(errors.shape)"),
+    ],
+)
+def test_a_slip_that_shows_only_on_an_edge_loses_points(selection, function, old, new):
+    assert any(selection.failures(function, edited(selection.reference[function], {old: new})))
