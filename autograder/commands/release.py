@@ -54,7 +54,9 @@ def _refuse_leaks(course: Course, handout: dict[Path, bytes]) -> None:
     private = [path for path in handout if any(fnmatch(path.name, p) for p in PRIVATE_FILES)]
     found += [f"{path} is for instructors only" for path in private]
     if found:
-        raise CourseError("\n  ".join(["Nothing was released. In the handout:", *found]))
+        raise CourseError(
+            "\n  ".join(["Nothing was released. Take these out of the handout:", *found])
+        )
 
 
 def _zipped(folder: str, files: dict[Path, bytes]) -> bytes:

@@ -47,7 +47,8 @@ class Bridge(Exchange):
 
     def begin(self, allowance: Allowance) -> None:
         """Start on a test or a statement, whatever became of the last one."""
-        self.allowance, self.stopped, self.requests = allowance, None, 0
+        self.allowance, self.stopped = allowance, None
+        self.requests = self.connection.traffic = 0
         self.signs.clear()
 
     def request(self, kind: str, *args: Any, **context: Any) -> Any:

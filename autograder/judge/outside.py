@@ -9,15 +9,19 @@ from types import CodeType
 from typing import Any
 
 from autograder.assignment.plan import PlannedTest
+from autograder.files import MB
 from autograder.judge.bridge import Bridge, BridgeFailure
 from autograder.judge.scoring import TestResult, finished, stopped
 from autograder.run import figures
 from autograder.run.connection import LimitHit
 from autograder.run.interpreter import split_closing_expression
+from autograder.run.scratch import is_changed
 from autograder.syntax.cells import joined, shows_value
 from autograder.syntax.statements import Statement
 
-MAX_REQUESTS = 10_000  # of the solution's; more would spend a test's time on the way
+# Of the solution's. More would spend much of a test's time on the way there and back.
+MAX_REQUESTS = 10_000
+MAX_TRAFFIC_MB = 100
 
 
 def run_statements(statements: Iterable[Statement], namespace: dict[str, Any]) -> None:
@@ -44,8 +48,11 @@ def run_outside(
         bridge.stopped = stop
     except BaseException as error:  # pytest's failures are not `Exception`s
         result = TestResult(fault=_described(error))
-    if test.asks is None and bridge.requests > MAX_REQUESTS:
-        bridge.stopped = BridgeFailure(f"it makes more than {MAX_REQUESTS:,} calls")
+    busy = bridge.requests > MAX_REQUESTS or bridge.connection.traffic > MAX_TRAFFIC_MB * MB
+    if busy and test.asks is None:
+        bridge.stopped = BridgeFailure("its calls are too many or too large")
+    if test.reads_files and is_changed(bridge.connection.scratch):
+        bridge.signs.add("inexact")  # it read the handout's files, and not the student's
     if isinstance(bridge.stopped, LimitHit):
         result = stopped(bridge.stopped.limit)
     elif bridge.stopped:

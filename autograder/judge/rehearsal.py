@@ -77,9 +77,7 @@ def _cause(test: PlannedTest, run: Run) -> str:
     for located in run.program.before(test):
         cell = f". Above it, cell {located.cell + 1}"
         if located in incidents.refused:
-            return (
-                f"{cell} needs a program or a file elsewhere; put what it makes beside the master"
-            )
+            return f"{cell} needs a program or a file elsewhere; put the result beside the master"
         if error := incidents.errors.get(located):
             return f"{cell} raised {error.kind}: {error.text}"
         if limit := incidents.limits.get(located):

@@ -43,6 +43,7 @@ class Connection:
         self._channel, self._pid, self._limits = channel, pid, limits
         self.scratch = scratch
         self.alive = True
+        self.traffic = 0  # bytes, both ways
         self._cpu_seconds = 0.0
         # No student code has run yet, so this first line can be believed.
         greeting = channel.recv(4096)
@@ -84,6 +85,7 @@ class Connection:
             os.kill(self._pid, number)
 
     def _send(self, data: bytes, allowance: Allowance) -> None:
+        self.traffic += len(data)
         rest = memoryview(data)
         while rest:
             try:
@@ -104,6 +106,7 @@ class Connection:
                 raise LimitHit("result_mb")
             if time.monotonic() >= self._next_tick:
                 self._watch(allowance, answered=line.endswith(b"\n"))
+        self.traffic += len(line)
         return line.decode()
 
     def _watch(self, allowance: Allowance, answered: bool = False) -> None:

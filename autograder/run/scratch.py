@@ -15,30 +15,19 @@ class Scratch:
 
     def __init__(self, folder: Path, public: Path) -> None:
         self.folder, self._public = folder, public
-        self._folders: list[str] = []
         folder.mkdir()
-
-    @property
-    def untouched(self) -> bool:
-        """Links cannot be written to, so any change shows in the date of a folder."""
-        try:
-            return bool(self._folders) and not any(os.stat(f).st_mtime for f in self._folders)  # noqa: PTH116
-        except OSError:
-            return False
 
     def renew(self) -> None:
         """Call this only while no child is alive."""
-        if self.untouched:
+        if not is_changed(self.folder):
             return
         empty(self.folder)
-        self._folders = []
         for source, _, files in os.walk(self._public):
             target = self.folder / Path(source).relative_to(self._public)
             target.mkdir(exist_ok=True)
-            self._folders.append(str(target))
             for name in files:
                 (target / name).symlink_to(Path(source, name))
-        for folder in self._folders:
+        for folder, _, _ in os.walk(self.folder):
             os.utime(folder, (0, 0))
 
 
@@ -59,6 +48,16 @@ def empty(folder: Path) -> None:
                     number += 1
                 Path(inner).rename(lifted)
             path.rmdir()
+
+
+def is_changed(folder: Path) -> bool:
+    """Links cannot be written to, so any change since `Scratch.renew` shows in a folder's date."""
+    waiting = [str(folder)]
+    while waiting:
+        if os.stat(inner := waiting.pop()).st_mtime:  # noqa: PTH116
+            return True
+        waiting += [e.path for e in os.scandir(inner) if e.is_dir(follow_symlinks=False)]
+    return False
 
 
 def disk_use(folder: Path, enough: int) -> dict[int, int]:

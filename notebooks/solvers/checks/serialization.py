@@ -1,122 +1,220 @@
-"""Plain data as JSON and back. Decoding runs no code, so the JSON may come from anyone."""
+"""Data as JSON and back, with its exact type. Decoding runs no code, so anyone may send it.
 
+A value is a JSON scalar, or a list of a tag and the value's parts.
+"""
+
+import datetime as dt
+import random
+import re
 from array import array as typed_list
-from collections import deque
-from collections.abc import Callable, ItemsView, Iterator, KeysView, ValuesView
+from binascii import a2b_base64, b2a_base64
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
-from itertools import islice
-from typing import Any
+from functools import cache
+from itertools import chain
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
 
 import numpy as np
 
-MUTABLE = (list, dict, set, np.ndarray)
-MAX_YIELDED = 10_000  # a generator may never end
-# Each kind, and how it is made again from a list.
-COLLECTIONS: dict[str, tuple[Any, Callable[[list[Any]], Any]]] = {
-    "tuple": (tuple, tuple),
-    "set": (set, set),
-    "frozenset": (frozenset, frozenset),
-    "keys": (KeysView, lambda items: dict.fromkeys(items).keys()),
-    "values": (ValuesView, lambda items: dict(enumerate(items)).values()),
-    "items": (ItemsView, lambda items: dict(items).items()),
-    "iterator": (Iterator, lambda items: (item for item in items)),
-}
-NUMBERS = {"complex": complex, "Decimal": Decimal}
-DTYPES = {np.dtype(code).name for code in "?bhilqBHILQefdgFD"} | {"str"}
+SCALARS = frozenset({type(None), bool, int, float, str})
+LONGEST_INTEGER = 2**4096  # Python refuses to write a much longer one in decimal
+DTYPE = re.compile(r"[<>|][biufcUSMm]\d{1,6}(\[\w{1,8}\])?")
+FACTORIES = {str(kind): kind for kind in (None, int, float, str, list, set, dict)}
+BIT_GENERATORS = {"MT19937", "PCG64", "PCG64DXSM", "Philox", "SFC64"}
 
 
 class NotData(TypeError):
-    """A value that is more than numbers, text and containers of them."""
+    """A value that has behaviour of its own, so that no copy can stand for it."""
 
 
-def encode(value: Any, seen: dict[int, tuple[int, Any]] | None = None) -> Any:
-    """Subclasses lose their methods here, so an object that equals everything equals nothing.
+class Codec(NamedTuple):
+    """How one type is taken apart and put together."""
 
-    With `seen`, from `numbered`, an object that occurs twice is decoded as one object.
-    """
-    if seen is None or not isinstance(value, MUTABLE):
-        return _encode(value, lambda item: encode(item, seen))
-    if id(value) in seen:
-        return {"same": seen[id(value)][0]}
-    data = _encode(value, lambda item: encode(item, seen))
-    seen[id(value)] = len(seen), value  # holding it keeps its id from being used again
-    return {"first": data}
+    parts: Callable[[Any], Iterable[Any]]
+    build: Callable[[list[Any]], Any]
+    holds_objects: bool = False  # its parts are other values, which keep their own identity
 
 
-def numbered(known: list[Any]) -> dict[int, tuple[int, Any]]:
-    """Objects that the other side has too, and passes to `decode` in the same order."""
-    seen: dict[int, tuple[int, Any]] = {}
-    for number, value in enumerate(known):
-        seen[-number - 1 if id(value) in seen else id(value)] = number, value
-    return seen
-
-
-def _encode(value: Any, inner: Callable[[Any], Any]) -> Any:
-    if isinstance(value, np.ndarray | np.generic):
-        return inner(value.tolist()) if value.dtype == object else _encode_array(value)
-    if value is None or isinstance(value, bool | int | float | str):
+def encode(value: Any, held: Callable[[Any], Any] | None = None) -> Any:
+    """`held` encodes what a container holds, in place of this function."""
+    kind: type = type(value)
+    if kind in SCALARS and (kind is not int or abs(value) < LONGEST_INTEGER):
         return value
-    if isinstance(value, list | deque | typed_list):
-        return [inner(item) for item in value]
-    if isinstance(value, dict):
-        return {"dict": [[inner(key), inner(item)] for key, item in value.items()]}
-    for tag, (kind, _) in COLLECTIONS.items():
-        if isinstance(value, kind):
-            items = islice(value, MAX_YIELDED) if tag == "iterator" else value
-            return {tag: [inner(item) for item in items]}
-    for tag, number in NUMBERS.items():
-        if isinstance(value, number):
-            return {tag: str(value)}
-    if isinstance(value, range):
-        return {"range": [value.start, value.stop, value.step]}
-    if isinstance(value, Fraction):
-        return {"Fraction": [value.numerator, value.denominator]}
-    if isinstance(value, bytes):
-        return {"bytes": value.hex()}
-    # A class from the student's notebook is as good as the array or tuple that it stands for.
-    if type(value).__module__ == "__main__":
-        if hasattr(value, "__array__"):
-            return inner(np.asarray(value))
-        if hasattr(value, "__iter__"):
-            return inner(tuple(value))
-    raise NotData(f"a value of type {type(value).__name__} is not plain data")
+    if kind is np.ndarray and (code := _dtype_code(value.dtype)):
+        order = "F" if value.flags.fnc else "C"
+        return ["array", code, value.shape, order, _text(value.tobytes(order))]  # type: ignore[arg-type]
+    tag = tag_of(kind)
+    if not (codec := codec_for(tag)):
+        raise NotData(f"a value of type {kind.__name__} is not plain data")
+    parts = list(codec.parts(value))
+    if SCALARS.issuperset(kinds := set(map(type, parts))) and not _has_long_integer(parts, kinds):
+        return [tag, *parts]
+    return [tag, *map(held if held and codec.holds_objects else encode, parts)]
 
 
-def _encode_array(value: np.ndarray | np.generic) -> Any:
-    array = np.asarray(value)
-    dtype = "str" if array.dtype.kind == "U" else array.dtype.name
-    if dtype not in DTYPES:
-        raise NotData(f"an array of {dtype} is not plain data")
-    carrier = {"c": str, "f": float}.get(array.dtype.kind, array.dtype)
-    shape = list(array.shape) if isinstance(value, np.ndarray) else None
-    return {"array": [dtype, shape, array.astype(carrier).ravel().tolist()]}
-
-
-def decode(data: Any, known: list[Any] | None = None) -> Any:
-    known = [] if known is None else known
-    if isinstance(data, list):
-        return [decode(item, known) for item in data]
-    if not isinstance(data, dict):
+def decode(data: Any, held: Callable[[Any], Any] | None = None) -> Any:
+    """The inverse of `encode`. Data that it did not make may raise any `Exception`."""
+    if type(data) in SCALARS:
         return data
-    ((tag, body),) = data.items()
-    if tag == "first":
-        known.append(decode(body, known))
-        return known[-1]
-    if tag == "same":
-        return known[body]
-    if tag == "array" and body[0] in DTYPES:
-        dtype, shape, items = body
-        array = np.array(items, dtype=dtype)
-        return array[0] if shape is None else array.reshape(shape)
-    if tag == "dict":
-        return dict(decode(body, known))
-    if tag in COLLECTIONS:
-        return COLLECTIONS[tag][1](decode(body, known))
-    if tag in NUMBERS:
-        return NUMBERS[tag](body)
-    if tag in ("range", "Fraction"):
-        return {"range": range, "Fraction": Fraction}[tag](*map(int, body))
-    if tag == "bytes":
-        return bytes.fromhex(body)
-    raise NotData(f"unknown kind of value: {tag}")
+    tag, *parts = data
+    if tag == "array":
+        code, shape, order, text = parts
+        flat = np.frombuffer(a2b_base64(text), _dtype(code))
+        return flat.reshape(shape, order=order).copy(order)
+    if not (codec := codec_for(tag)):
+        raise NotData(f"unknown kind of value: {tag}")
+    inner = held if held and codec.holds_objects else decode
+    return codec.build([inner(part) if type(part) is list else _scalar(part) for part in parts])
+
+
+def codec_for(tag: str) -> Codec | None:
+    """Codecs for pandas and SciPy are loaded only when one of their values turns up."""
+    if tag.startswith(("pandas.", "scipy.")):
+        return _library_codecs(tag.partition(".")[0]).get(tag)
+    return CODECS.get(tag)
+
+
+@cache
+def _library_codecs(library: str) -> dict[str, Codec]:
+    from . import tables
+
+    codecs = tables.pandas_codecs() if library == "pandas" else tables.sparse_codecs()
+    return {tag_of(kind): Codec(*functions) for kind, functions in codecs.items()}
+
+
+@cache
+def tag_of(kind: type) -> str:
+    """The name under which a type's codec is listed."""
+    module = str(kind.__module__).partition(".")[0]
+    if module == "numpy" and issubclass(kind, np.generic):
+        return "numpy.scalar"
+    if module == "numpy" and issubclass(kind, np.dtype):
+        return "numpy.dtype"
+    return kind.__name__ if module == "builtins" else f"{module}.{kind.__name__}"
+
+
+def _scalar(part: Any) -> Any:
+    if type(part) not in SCALARS:
+        raise NotData("this is not an encoded value")
+    return part
+
+
+def _has_long_integer(parts: list[Any], kinds: set[type]) -> bool:
+    return int in kinds and any(type(x) is int and abs(x) >= LONGEST_INTEGER for x in parts)
+
+
+def _text(content: bytes) -> str:
+    return b2a_base64(content, newline=False).decode()
+
+
+@cache
+def _dtype_code(dtype: np.dtype) -> str:
+    return dtype.str if DTYPE.fullmatch(dtype.str) and dtype.itemsize else ""
+
+
+@cache
+def _dtype(code: str) -> np.dtype:
+    if not DTYPE.fullmatch(code):
+        raise NotData(f"an array of {code} is not plain data")
+    return np.dtype(code)
+
+
+def _objects(array: np.ndarray) -> list[Any]:
+    if array.dtype != object:
+        raise NotData(f"an array of {array.dtype} is not plain data")
+    return [array.shape, *array.flat]
+
+
+def _dtype_parts(dtype: np.dtype) -> list[str]:
+    return ["O" if dtype.kind == "O" else _dtype(dtype.str).str]
+
+
+def _items(mapping: Any) -> Iterable[Any]:
+    return chain.from_iterable(mapping.items())
+
+
+def _paired(parts: list[Any]) -> dict[Any, Any]:
+    return dict(zip(parts[::2], parts[1::2], strict=True))
+
+
+def _defaults(mapping: defaultdict[Any, Any]) -> list[Any]:
+    if str(mapping.default_factory) not in FACTORIES:
+        raise NotData("a defaultdict with a function of its own is not plain data")
+    return [str(mapping.default_factory), *_items(mapping)]
+
+
+def _fields(kind: type, *names: str) -> Codec:
+    return Codec(lambda value: [getattr(value, name) for name in names], lambda parts: kind(*parts))
+
+
+def _clock(kind: Any, *names: str) -> Codec:
+    names += ("hour", "minute", "second", "microsecond", "tzinfo", "fold")
+    return _fields(kind, *names)._replace(build=lambda parts: kind(*parts[:-1], fold=parts[-1]))
+
+
+def _bit_generator(state: dict[str, Any]) -> Any:
+    if state["bit_generator"] not in BIT_GENERATORS:
+        raise NotData("this random generator is not one of numpy's own")
+    # numpy does not check that the position lies inside the buffer.
+    if not 0 <= state["state"].get("pos", 0) <= 624 or not 0 <= state.get("buffer_pos", 0) <= 4:
+        raise NotData("this random generator is damaged")
+    generator = getattr(np.random, state["bit_generator"])(0)
+    generator.state = state
+    return generator
+
+
+def _random_state(parts: list[Any]) -> np.random.RandomState:
+    generator = np.random.RandomState(_bit_generator(parts[0]))
+    generator.set_state(parts[0])
+    return generator
+
+
+def _random(parts: list[Any]) -> random.Random:
+    generator = random.Random(0)
+    generator.setstate(parts[0])
+    return generator
+
+
+CODECS: dict[str, Codec] = {
+    **{kind.__name__: Codec(iter, kind, True) for kind in (list, tuple, set, frozenset)},
+    "dict": Codec(_items, _paired, True),
+    "collections.Counter": Codec(_items, lambda parts: Counter(_paired(parts)), True),
+    "collections.OrderedDict": Codec(_items, lambda parts: OrderedDict(_paired(parts)), True),
+    "collections.defaultdict": Codec(
+        _defaults, lambda parts: defaultdict(FACTORIES[parts[0]], _paired(parts[1:])), True
+    ),
+    "collections.deque": Codec(lambda d: [d.maxlen, *d], lambda p: deque(p[1:], p[0]), True),
+    "dict_keys": Codec(iter, lambda parts: dict.fromkeys(parts).keys(), True),
+    "dict_values": Codec(iter, lambda parts: dict(enumerate(parts)).values(), True),
+    "dict_items": Codec(iter, lambda parts: dict(parts).items(), True),
+    "int": Codec(lambda number: [hex(number)], lambda parts: int(parts[0], 16)),
+    "bytes": Codec(lambda content: [_text(content)], lambda parts: a2b_base64(parts[0])),
+    "bytearray": Codec(lambda content: [bytes(content)], lambda parts: bytearray(parts[0])),
+    "array.array": Codec(lambda a: [a.typecode, a.tobytes()], lambda parts: typed_list(*parts)),
+    "complex": _fields(complex, "real", "imag"),
+    "range": _fields(range, "start", "stop", "step"),
+    "slice": _fields(slice, "start", "stop", "step"),
+    "ellipsis": Codec(lambda _: [], lambda _: ...),
+    "NotImplementedType": Codec(lambda _: [], lambda _: NotImplemented),
+    "decimal.Decimal": Codec(lambda number: [str(number)], lambda parts: Decimal(parts[0])),
+    "fractions.Fraction": _fields(Fraction, "numerator", "denominator"),
+    "datetime.date": _fields(dt.date, "year", "month", "day"),
+    "datetime.time": _clock(dt.time),
+    "datetime.datetime": _clock(dt.datetime, "year", "month", "day"),
+    "datetime.timedelta": _fields(dt.timedelta, "days", "seconds", "microseconds"),
+    "datetime.timezone": Codec(lambda zone: [zone.utcoffset(None)], lambda p: dt.timezone(p[0])),
+    "zoneinfo.ZoneInfo": _fields(ZoneInfo, "key"),
+    "random.Random": Codec(lambda generator: [generator.getstate()], _random),
+    "numpy.RandomState": Codec(lambda generator: [generator.get_state(False)], _random_state),
+    "numpy.Generator": Codec(
+        lambda generator: [generator.bit_generator.state],
+        lambda parts: np.random.Generator(_bit_generator(parts[0])),
+    ),
+    "numpy.scalar": Codec(lambda number: [np.asarray(number)], lambda parts: parts[0][()]),
+    "numpy.dtype": Codec(_dtype_parts, lambda p: np.dtype("O") if p == ["O"] else _dtype(p[0])),
+    "numpy.matrix": Codec(lambda matrix: [np.asarray(matrix)], lambda p: np.asmatrix(p[0])),
+    "numpy.ndarray": Codec(_objects, lambda p: np.fromiter(p[1:], object).reshape(p[0]), True),
+}

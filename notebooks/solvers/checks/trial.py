@@ -10,7 +10,7 @@ import numpy as np
 from . import values
 from .diagnosis import Raised
 from .question import Example, Question
-from .serialization import NotData, decode
+from .serialization import decode
 from .values import Component, Flat
 
 Unpacking = Callable[
@@ -45,17 +45,8 @@ def call(
     try:
         value = function(*(given[name] for name in given if name not in named), **named)
     except Exception as error:
-        return CallResult(raised=_described(error))
+        return CallResult(raised=Raised.of(error))
     return CallResult(value, changed={k: v for k, v in given.items() if _differs(v, inputs[k])})
-
-
-def _described(error: Exception) -> Raised:
-    kind = getattr(error, "student_kind", type(error).__name__)
-    text = str(error)
-    if isinstance(error, NotData):
-        text += ". Return numbers, arrays, lists or tuples."
-    line = getattr(error, "student_line", "") or ""
-    return Raised(values.shorten(str(kind), 80), values.shorten(text), values.shorten(str(line)))
 
 
 def _differs(now: Any, before: Any) -> bool:

@@ -61,6 +61,7 @@ def distortion(trial: Trial) -> str | None:
         return "inexact-zeros"
     if not got.any():  # Too many faults give nothing but zeros.
         return None
+    size = min(1.0, np.abs(right).max())  # or any two tiny results would look alike
     changes: list[tuple[str, Callable[..., Any]]] = [
         ("truncated", np.trunc),
         ("negated", np.negative),
@@ -68,7 +69,7 @@ def distortion(trial: Trial) -> str | None:
     ]
     for family, change in changes:
         slack = 1e-5 if family == "negated" else 1e-12
-        if np.allclose(got, change(right), rtol=slack, atol=slack):
+        if np.allclose(got, change(right), rtol=slack, atol=slack * size):
             return family
     return None
 

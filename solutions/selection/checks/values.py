@@ -1,9 +1,11 @@
 """Reading, comparing and showing returned values, which may be anything at all."""
 
 import math
+from collections.abc import Mapping, Set
+from contextlib import suppress
 from decimal import Decimal
 from itertools import islice
-from numbers import Number
+from numbers import Integral, Number
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,7 @@ import numpy as np
 Component = np.ndarray | str  # one result: its numbers, or the text of anything else
 Flat = list[Any]  # an outcome as JSON: its form as text, then its numbers
 
+AS_THEY_ARE = {type(None), int, float, str, range, np.ndarray}
 MAX_NUMBERS = 10_000
 MAX_DEPTH = 5
 MAX_ITEMS = 40
@@ -18,7 +21,38 @@ MAX_TEXT = 600
 BLOWN_UP = 1e12  # beyond this, a diverging loop's digits depend on how it is written
 
 
+def nearest_data(value: Any) -> Any:
+    """The number, text, array or container that an object stands for, or else the object."""
+    for kind in (bool, int, float, complex, str, bytes, tuple, list, set, frozenset):
+        if isinstance(value, kind):
+            return kind(value)  # type: ignore[arg-type]
+    if isinstance(value, Mapping):
+        return dict(value.items())
+    if isinstance(value, Integral):
+        return int(value)
+    for protocol, convert in (("__array__", np.asarray), ("__float__", float)):
+        if hasattr(type(value), protocol):
+            with suppress(TypeError, ValueError, ArithmeticError):  # a formula has no number
+                return convert(value)
+    return value
+
+
+def simplified(value: Any, depth: int = MAX_DEPTH) -> Any:
+    """A result as the examples read it: a series is an array, and what unpacks is a tuple."""
+    if type(value) in AS_THEY_ARE or issubclass(type(value), np.generic) or not depth:
+        return value
+    value = nearest_data(value)
+    if type(value) is dict:
+        return {key: simplified(item, depth - 1) for key, item in value.items()}
+    unpacks = hasattr(type(value), "__iter__") and not hasattr(type(value), "__next__")
+    if type(value) is list or (unpacks and not isinstance(value, str | bytes | Set | np.ndarray)):
+        items = [simplified(item, depth - 1) for item in islice(value, MAX_NUMBERS + 1)]
+        return items if type(value) is list else tuple(items)
+    return value
+
+
 def read(value: Any) -> Component:
+    """A result's numbers as an array, or its text if it is anything else."""
     if _count_numbers(value, MAX_DEPTH) <= MAX_NUMBERS:
         try:
             array = np.asarray(value, dtype=complex)

@@ -1,16 +1,17 @@
 """A student's function, called in their own notebook as the grader would call it."""
 
 import io
-import linecache
-import traceback
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
-from .serialization import decode, encode
+from .diagnosis import Raised, StudentError
+from .values import simplified
 
 
 class Sink(io.TextIOBase):
+    """Drops what is printed, and remembers that something was."""
+
     used = False
 
     def write(self, text: str) -> int:
@@ -31,15 +32,5 @@ class StudentFunction:
             with redirect_stdout(self.output), redirect_stderr(self.output):
                 value = self.function(*args, **kwargs)
         except (Exception, SystemExit) as error:
-            noted = RuntimeError(str(error))
-            vars(noted).update(student_kind=type(error).__name__, student_line=self._line(error))
-            raise noted from None
-        return decode(encode(value))
-
-    def _line(self, error: BaseException) -> str:
-        own = [
-            (frame.f_code.co_filename, number)
-            for frame, number in traceback.walk_tb(error.__traceback__)
-            if frame.f_globals is self.namespace
-        ]
-        return linecache.getline(*own[-1]).strip() if own else ""
+            raise StudentError(Raised.of(error, self.namespace)) from None
+        return simplified(value)
