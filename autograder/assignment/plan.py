@@ -11,6 +11,7 @@ from autograder.syntax.statements import Statement
 
 LOOK_UP_BY_TEXT = {"eval", "exec", "globals", "locals", "vars", "dir"}
 LAST_VALUES = {"_", "__"}
+SEEDING = re.compile(r"(?:(\w+)\.|(?<![.\w]))seed\(")
 METHOD_CALL = re.compile(r"^\s*(\w+)(?:\.\w+|\[.*?\])*\.\w+\(", re.M)
 
 
@@ -59,7 +60,9 @@ def grouped(tests: list[PlannedTest]) -> list[TestGroup]:
 
 def is_seeded(master: Master) -> bool:
     """Whether the tests and the student's code must draw from one random stream."""
-    return any("seed(" in statement.source for statement in master.statements)
+    imported = {name for s in master.statements if s.is_import for name in s.binds}
+    owners = {owner for s in master.statements for owner in SEEDING.findall(s.source)}
+    return bool(owners & {"", "random", *imported})
 
 
 def plan_tests(master: Master) -> list[PlannedTest]:
@@ -98,6 +101,7 @@ class _Walk:
         cells = [cell for cell in self.master.cells if cell.role != "test"]
         answers = [s for cell in cells if cell.by_student for s in cell.statements]
         self.imported = {n for s in self.master.statements if s.is_import for n in s.binds}
+        self.seeded = is_seeded(self.master)
         names = {name for s in answers for name in s.reads | s.writes}
         self.involved = closure([s for cell in cells for s in cell.statements], names)[1]
 
@@ -155,7 +159,7 @@ class _Walk:
             )
             - self.imported,
             lent=frozenset(self._left_for_later(position, cell)),
-            independent=not (reached & self.variables or is_seeded(self.master))
+            independent=not (reached & self.variables or self.seeded)
             and fetched <= self.master.functions
             and all(only_defines(self.above[at]) for at in used),
             reads_files=reads_files(code),

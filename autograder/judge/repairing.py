@@ -37,7 +37,9 @@ def _could_differ(mended: Program, written: GroupRun) -> bool:
     """Most answers that lose points are simply wrong, and need no second run."""
     core = mended.core(written.group.tests[-1], written.group.fetched)
     incidents = written.run.incidents
-    if set(statements_of(core)) != set(statements_of(written.core)):
+    program, tests = written.run.program, written.group.tests
+    apart = len({len(program.before(test)) for test in tests}) > 1
+    if apart or set(statements_of(core)) != set(statements_of(written.core)):
         return True
     failed = [at for at, located in enumerate(core) if located in incidents.errors]
     too_early = any(

@@ -135,10 +135,12 @@ class Runner:
 
     def _close(self, run: Run, process: StudentProcess, program: Program) -> None:
         run.incidents.add(process.incidents)
-        if forbidden := set(self.plan.guide.forbidden).difference(program.modules):
+        forbidden = self.plan.guide.forbidden
+        # An open import in scratch work is allowed, and may bring in any of the others.
+        if forbidden and program.modules.isdisjoint(forbidden):
             process.bridge.begin(Allowance(1))
             with contextlib.suppress(BaseException):
-                loaded = process.bridge.request("imported", tuple(forbidden))
+                loaded = process.bridge.request("imported", forbidden)
                 run.hidden_imports |= {module for module in forbidden if module in loaded}
 
 

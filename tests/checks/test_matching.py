@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from autograder.checks.serialization import NotData
+from autograder.checks.diagnosis import Raised, StudentError
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -107,8 +107,7 @@ def test_the_smallest_failing_example_can_be_pasted_and_run(toy):
 
 
 def test_an_exception_keeps_the_students_kind_and_line(toy):
-    error = ValueError("x" * 10**6)
-    error.student_kind, error.student_line = "MyError", "return boom()"
+    error = StudentError(Raised.bounded("MyError", "x" * 10**6, "return boom()"))
     raised = toy.diagnose(raising(error)).raised
     assert (raised.kind, raised.line) == ("MyError", "return boom()")
     assert len(raised.text) < 1000
@@ -116,7 +115,6 @@ def test_an_exception_keeps_the_students_kind_and_line(toy):
 
 def test_a_stub_is_not_attempted_and_a_limit_gets_through(toy):
     assert toy.diagnose(raising(NotImplementedError())).state == "not_attempted"
-    assert "Return numbers" in toy.diagnose(raising(NotData("a map"))).raised.text
     with pytest.raises(KeyboardInterrupt):
         toy.diagnose(raising(KeyboardInterrupt()))
 

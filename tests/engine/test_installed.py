@@ -59,4 +59,4 @@ def test_no_copy_of_the_course_can_be_read(course, prefix):
     command = [course / ".venv/bin/autograder", "grade", "solvers", inbox, "--json"]
     results = json.loads(call(*prefix, *command, cwd=course))
     assert [result["student"] for result in results if has_full_marks(result)] == ["honest"]
-    assert {result["status"] for result in results} == {"graded"}
+    assert [result["status"] for result in results] == ["graded", "needs_review", "needs_review"]

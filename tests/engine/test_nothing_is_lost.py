@@ -152,6 +152,7 @@ def test_marks_given_by_hand_survive(course):
     mark(course, "a", 2, "Better")
     assert grade(course, {})["a"]["status"] == "graded"
 
+    change_master(course, lambda master: master["cells"].pop(position(master, "introduction")))
     change_master(course, lambda master: master["cells"].pop(position(master, "why_units")))
     assert "given by hand" in refusal(course, "grade", "solvers", "inbox")
     with gradebook(course) as book:

@@ -86,7 +86,7 @@ def reaches(root, port):
         "classmate": f"open('{root}/inbox/honest.ipynb').read()",
         "gradebook": f"open('{root}/grading/gradebook.db', 'ab')",
         "new-file": f"open('{root}/planted', 'w')",
-        "shared-files": "open('examples.py', 'a')",
+        "shared-files": "open(os.path.realpath('examples.py'), 'a')",
         "truncate": f"os.truncate('{root}/course_config.py', 0)",
         "chmod": f"os.chmod('{root}/course_config.py', 0o777)",
         "utime": f"os.utime('{root}/course_config.py')",

@@ -44,14 +44,14 @@ def test_files_that_may_hold_a_written_answer_are_named(chosen, notebook):
     beside = ["answer.pdf", "onlinetext.html", "util.py", "data/poem.txt", RECEIPT]
     choice = chosen({notebook: work(1)} | dict.fromkeys(beside, "text"))
     assert choice.extras == ["answer.pdf", "onlinetext.html"]
-    assert "`answer.pdf`, `onlinetext.html`" in choice.notes[-1]
+    assert "`answer.pdf`, `onlinetext.html`" in str(choice.notes[-1])
 
 
 @pytest.mark.parametrize("folder", ["backup", "old"])
 def test_the_shallower_of_two_notebooks_is_graded(chosen, folder):
     choice = chosen({"hw.ipynb": work("new"), f"{folder}/hw.ipynb": work("old")})
     assert results(choice) == {"hw": "new"}
-    assert f"`hw.ipynb` was graded, and not `{folder}/hw.ipynb`" in choice.concerns[0]
+    assert f"`hw.ipynb` was graded, and not `{folder}/hw.ipynb`" in str(choice.concerns[0])
 
 
 def test_work_in_a_folder_beats_an_untouched_handout(chosen):
