@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.assignment.master import Master
-from autograder.assignment.public import public_files
+from autograder.assignment.public import is_generated, public_files
 from autograder.assignment.shared import shared_files
 from autograder.course import CLUTTER, NBGRADER_CONFIG, Course
 from autograder.files import cached, digest, files_in
@@ -96,7 +96,9 @@ class Assignment:
 def fingerprint(course: Course, name: str) -> str:
     """A digest of all that loading an assignment reads, and of the grader that reads it."""
     outside = [*course.root.glob(NBGRADER_CONFIG), *shared_files(course, name).paths]
-    folders = (digest(*files_in(folder, CLUTTER)) for folder in (course.source(name), PACKAGE))
+    source = course.source(name)
+    own = [file for file in files_in(source, CLUTTER) if not is_generated(source, file)]
+    folders = digest(*own), digest(*files_in(PACKAGE, CLUTTER))
     return digest(sys.version, version("numpy"), *folders, *map(digest, outside))
 
 

@@ -18,6 +18,12 @@ def public_files(folder: Path, withheld: list[Path]) -> list[Path]:
     ]
 
 
+def is_generated(folder: Path, file: Path) -> bool:
+    """`release` writes `checks/`, if the author has examples or mistakes."""
+    sources = (folder / name for name in ("examples.py", "mistakes.py"))
+    return file.is_relative_to(folder / "checks") and any(map(Path.is_file, sources))
+
+
 def is_master_as_text(path: Path) -> bool:
     """jupytext keeps such a copy, solutions and all, beside the notebook that it is paired with."""
     if path.suffix.lower() not in (".md", ".py", ".rmd", ".qmd"):

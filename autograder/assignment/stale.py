@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from autograder.assignment.public import public_files
+from autograder.assignment.public import is_generated, public_files
 from autograder.assignment.shared import shared_files
 from autograder.course import Course
 from autograder.errors import CourseError
@@ -67,7 +67,7 @@ def _deciding(cell: Cell, autotested: bool) -> Iterator[str]:
 def _is_data(folder: Path, file: Path, code: str) -> bool:
     if file == Path("examples.py"):
         return bool(IMPORTS_EXAMPLES.search(code))
-    if file.parts[0] == "checks":  # `release` writes it, if the author has one of these
-        return not any((folder / name).is_file() for name in ("examples.py", "mistakes.py"))
+    if is_generated(folder, folder / file):
+        return False
     is_prose = file.suffix == ".md" or file.stem.upper() == "README"
     return not is_prose or file.name in code

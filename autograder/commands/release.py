@@ -7,12 +7,13 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from autograder.assignment.handout import leaks, released_files
-from autograder.assignment.load import load_assignment
+from autograder.assignment.load import Assignment, load_assignment
 from autograder.authoring.recording import write_checks
 from autograder.commands.verify import verified
 from autograder.course import CLUTTER, PRIVATE_FILES, Course
 from autograder.errors import CourseError
 from autograder.files import files_in, write_whole
+from autograder.record.gradebook import Gradebook
 from autograder.run.sandbox import Mode
 
 # What a lecturer who works in notebooks/ leaves there.
@@ -20,12 +21,14 @@ NOT_FOR_STUDENTS = [*CLUTTER, ".*", "build", "venv"]
 
 
 def run(course: Course, assignment: str | None, jobs: int, sandbox: Mode) -> None:
+    """Release one assignment, or all."""
     names = [assignment] if assignment else course.assignment_names()
     for name in names:
         loaded = load_assignment(course, name)
         print(verified(course, loaded, jobs, sandbox))
         if loaded.recorded:
             write_checks(loaded.folder, loaded.recorded)
+        _register(course, loaded)
 
     course.notebooks.mkdir(exist_ok=True)
     present = [
@@ -46,6 +49,18 @@ def run(course: Course, assignment: str | None, jobs: int, sandbox: Mode) -> Non
     write_whole(course.root / "handout.zip", _zipped(course.settings.course, handout | released))
     print(f"Wrote {', '.join(f'notebooks/{name}/' for name in names)} and handout.zip.")
     print("Give students handout.zip, never this folder.")
+
+
+def _register(course: Course, assignment: Assignment) -> None:
+    """Put its cells in the gradebook, as nbgrader's release does. Grades are left to `grade`."""
+    if course.gradebook.exists():
+        with Gradebook.open(course, assignment.name) as book:
+            if book.checksums() == assignment.checksums or book.entries():
+                return
+    from autograder.record.schema import save_assignment
+
+    with course.locked():
+        save_assignment(course, assignment)
 
 
 def _refuse_leaks(course: Course, handout: dict[Path, bytes]) -> None:

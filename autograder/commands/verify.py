@@ -34,6 +34,7 @@ def _verify(course: Course, assignment: Assignment, jobs: int, sandbox: Mode) ->
     handed_in = [(assignment.filled({}, solved=False), "")]
     handed_in += [(assignment.filled({v.function: v.code}), "") for v in right]
     handed_in += [(assignment.filled({v.function: v.code}), v.function) for v in wrong]
+    assignment.recorded  # noqa: B018  (once here, and not in each judge)
     with Judges(course, assignment, sandbox, jobs) as judges:
         blank, *graded = verify.grade_notebooks(judges, handed_in)
 

@@ -24,7 +24,7 @@ def explain(result: GroupResult, typos: list[Typo], runner: Runner) -> Diagnosis
             if typo.name == name:
                 return Diagnosis("failed", raised=Raised("SyntaxError", typo.message, typo.line))
         return Diagnosis("not_attempted")
-    recorded = runner.plan.recorded.get(name)
+    recorded = runner.plan.recorded().get(name)
     own = _observe(graded, recorded, runner, StandIns())
     if not stand_ins.names or (own and own.state != "failed"):
         return own

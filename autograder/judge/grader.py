@@ -44,7 +44,7 @@ class Grader:
 
     def __init__(self, course: Course, assignment: Assignment, confinement: Confinement) -> None:
         self.assignment, self.confinement = assignment, confinement
-        guide, recorded = load_guide(assignment.folder), assignment.recorded
+        guide, recorded = load_guide(assignment.folder), lambda: assignment.recorded
         self._plans = [
             GradingPlan(master, plan_tests(master), guide, recorded, course.settings)
             for master in assignment.masters
@@ -68,7 +68,7 @@ class Grader:
             self._plans = list(map(Rehearsal.applied, rehearsals, self._plans))
 
     def grade(self, files: tuple[Path, ...], focus: str = "") -> GradedSubmission:
-        """With a `focus`, only the tests of that answer are run."""
+        """With a `focus`, only that answer is tested, and only until it loses a point."""
         choice = choose(files, self.assignment.masters, self._others, self.assignment.public_files)
         if not choice.alignments:
             reasons = _worded(choice.concerns)
@@ -81,7 +81,7 @@ class Grader:
             blank = CellAlignment(plan.master, [cell.released for cell in plan.master.cells])
             alignment = choice.alignments.get(plan.master.name, blank)
             runner = self._runner(plan, alignment, self._own_files(files, choice, plan))
-            notebook = grade_notebook(alignment, runner, focus)
+            notebook = grade_notebook(alignment, replace(runner, hasty=bool(focus)), focus)
             written, on_written = written_answers(alignment, bool(choice.extras))
             _add(graded, notebook, plan)
             graded.result.written.extend(written)

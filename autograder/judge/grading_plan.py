@@ -1,7 +1,7 @@
 """All that a judge knows of one master before it sees a student."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -26,7 +26,7 @@ class GradingPlan:
     master: Master
     tests: list[PlannedTest]
     guide: Guide
-    recorded: dict[str, Any]
+    recorded: Callable[[], dict[str, Any]]  # slow the first time, and full marks never need it
     settings: Settings
     innocent: frozenset[str] | None = None  # what looks like tampering in the solution itself
 

@@ -38,7 +38,8 @@ def grade_notebook(alignment: CellAlignment, runner: Runner, focus: str) -> Grad
     wanted = [group for group in plan.groups if focus in ("", group.subject)]
     in_order = runner.run(as_written(plan.tests, code), [t for g in wanted for t in g.tests])
     groups = [repaired(GroupRun(group, in_order), code, runner) for group in wanted]
-    blame_helpers(groups, runner)
+    if not focus:
+        blame_helpers(groups, runner)
     subjects = dict.fromkeys(group.subject for group in groups if group.subject)
     answers = [_answer([g for g in groups if g.subject == name], code, runner) for name in subjects]
     pictures = draw_plots(code, runner)

@@ -203,7 +203,7 @@ def _grade(job: Job, rehearsals: list[Rehearsal]) -> Done:
             _then(job.name, graded)
         return Done(job.name, graded.result, graded.faults)
     except (Exception, LimitHit, BridgeFailure) as error:
-        if isinstance(error, OSError) and error.errno in NO_ROOM:
+        if isinstance(error, CourseError) or getattr(error, "errno", None) in NO_ROOM:
             raise  # every other submission would fail too
         return _failure(job, traceback.format_exc())
     finally:

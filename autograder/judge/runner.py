@@ -40,6 +40,7 @@ class Runner:
 
     plan: GradingPlan
     workspace: Workspace
+    hasty: bool = False  # stop at the first lost point, and count the tests after it as lost
 
     def run(
         self, program: Program, tests: Collection[PlannedTest], stand_ins: StandIns | None = None
@@ -75,6 +76,9 @@ class Runner:
                     )
                 run.results[test] = self._explained(test, result, process, program)
                 run.asked[test] = frozenset(bridge.handles.asked)
+                if self.hasty and result.points < test.cell.points and not _in_doubt(result):
+                    run.results = dict.fromkeys(program.tests, result) | run.results
+                    break
             self._close(run, process, program)
 
     def _inside(
