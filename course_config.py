@@ -24,10 +24,10 @@ CHARGE_ONCE = True
 
 # What one submission may use.
 LIMITS = {
-    "seconds": 5,  # for each test; waiting for a busy processor does not count
+    "seconds": 5,  # for each test and each cell; waiting for a busy processor does not count
     "memory_mb": 1024,
     "processes": 32,  # threads, that is: starting another program is always refused
-    "output_kb": 64,  # printed text past this is dropped, at no cost in points
+    "output_kb": 64,  # a cell's printed text past this is dropped, unless a test reads it
     "result_mb": 16,  # the value that one call returns
     "disk_mb": 64,
     "file_mb": 16,  # one file that the code writes

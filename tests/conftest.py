@@ -1,15 +1,24 @@
 import os
+import shutil
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the tests already run on every core
 
 import pytest
-from classroom import make_course
+from classroom import ROOT, make_course
 
 
 @pytest.fixture
 def course(tmp_path):
     """The root of a scratch copy of this course."""
     return make_course(tmp_path / "course")
+
+
+@pytest.fixture
+def empty(tmp_path):
+    """The root of a course with no assignment yet."""
+    (tmp_path / "course_config.py").touch()
+    shutil.copy(ROOT / "nbgrader_config.py", tmp_path)
+    return tmp_path
 
 
 @pytest.fixture(scope="module")

@@ -2,21 +2,26 @@
 
 import ast
 import copy
-import json
-import re
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from classroom import ROOT
 
+from autograder.assignment.load import load_assignment
+from autograder.assignment.plan import plan_tests
 from autograder.authoring.guide import load_guide
-from autograder.authoring.recording import record
 from autograder.authoring.variants import load_mistakes
 from autograder.checks.diagnosis import Diagnosis
-from autograder.checks.matching import diagnose, no_warnings
+from autograder.checks.matching import diagnose
 from autograder.checks.student import Sink
+from autograder.config import Settings
+from autograder.course import Course
+from autograder.judge.pool import Judges
+from autograder.judge.verify import grade_notebooks
 
 SETUP = "import numpy as np"
 
@@ -30,23 +35,20 @@ SIBLINGS = [
 
 
 class Master:
-    """An assignment's master, with its test cells run in this process."""
+    """An assignment's master. Its tests are run by the grader, while `judges` is open."""
 
-    def __init__(self, name: str) -> None:
-        self.folder = Path(__file__).parents[1] / "solutions" / name
-        cells = json.loads((self.folder / f"{name}.ipynb").read_bytes())["cells"]
-        self.cells = {cell["id"]: "".join(cell["source"]) for cell in cells}
-        self.reference: dict[str, str] = {}
-        self.tests: dict[str, dict[str, Any]] = {}
-        for cell in cells:
-            role, source = cell["metadata"]["nbgrader"], self.cells[cell["id"]]
-            if cell["cell_type"] == "code" and role["solution"]:
-                self.reference[cell["id"]] = re.sub(r"\n *### (BEGIN|END) SOLUTION", "", source)
-                following = self.tests[cell["id"]] = {}
-            elif cell["cell_type"] == "code" and role["grade"]:
-                following[cell["id"]] = compile(source, cell["id"], "exec")
+    def __init__(self, name: str, scratch: Path) -> None:
+        course = replace(Course.open(ROOT), grading=scratch, settings=Settings(CHARGE_ONCE=False))
+        self._assignment = load_assignment(course, name)
+        (master,) = self._assignment.masters
+        self.folder, self.reference = self._assignment.folder, self._assignment.reference
+        self.cells = {cell.full.id: cell.full.source for cell in master.cells}
+        self.tests: dict[str, dict[str, str]] = {function: {} for function in self.reference}
+        for test in plan_tests(master):
+            self.tests[test.subject][test.id] = test.cell.full.source
         self.questions = load_guide(self.folder).questions
-        self.recorded = record(self.folder, self.reference, SETUP)
+        self.recorded = self._assignment.recorded
+        self.judges = Judges(course, self._assignment, "landlock", workers=1)
 
     def names(self, code: str = "") -> dict[str, Any]:
         """The right answers, with `code` run after them."""
@@ -56,13 +58,17 @@ class Master:
         return names
 
     def failures(self, function: str, code: str) -> Iterator[str]:
-        names = self.names(code)
-        for test, cell in self.tests[function].items():
-            try:
-                with no_warnings(), redirect_stdout(Sink()):
-                    exec(cell, names)
-            except Exception:
-                yield test
+        """The tests of `function` that fail once `code` has run. The first comes quickly."""
+        notebooks = self._assignment.filled({function: f"{self.reference[function]}\n{code}"})
+
+        def failed(focus: str) -> list[str]:
+            (done,) = grade_notebooks(self.judges, [(notebooks, focus)])
+            assert done.result.scores, done.faults
+            return [test for test in self.tests[function] if test in done.faults]
+
+        for first in failed(function)[:1]:
+            yield first
+            yield from failed("")[1:]
 
     def diagnose(self, function: str, code: str | Callable[..., Any]) -> Diagnosis:
         answer = self.names(code)[function] if isinstance(code, str) else code

@@ -1,6 +1,9 @@
 """An ordinary nbgrader assignment on another subject, with none of this grader's extras."""
 
 import json
+import re
+
+from autograder.assignment.master import Master
 
 
 def cell(source, grade_id=None, kind="code", points=None, solution=False):
@@ -31,6 +34,22 @@ def write_master(root, assignment, cells, name=None):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(json.dumps(notebook | {"nbformat_minor": 4}))
     return path
+
+
+def filled_in(path, **sources):
+    """The notebook at `path`, with these sources in place of the cells with their ids."""
+    notebook = json.loads(path.read_text())
+    for made in notebook["cells"]:
+        grade_id = made["metadata"].get("nbgrader", {}).get("grade_id")
+        made["source"] = sources.get(grade_id, made["source"])
+    return notebook
+
+
+def master_of(cells):
+    """For tests that run nothing, and so need not wait for nbgrader."""
+    secret = re.compile(r"### BEGIN.*### END [A-Z ]+", re.S)
+    released = [made | {"source": secret.sub("pass", made["source"])} for made in cells]
+    return Master("task", "", {"cells": list(cells)}, {"cells": released})
 
 
 WORDS = [

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-import nbformat
-
 from autograder.assignment.load import Assignment
 from autograder.notebook import Unreadable, read_cells
 
@@ -17,6 +15,8 @@ MIN_SECRET_CHARACTERS = 40
 
 def released_files(assignment: Assignment) -> dict[Path, bytes]:
     """The same files as `nbgrader generate_assignment` writes, relative to their folder."""
+    import nbformat  # slow, and slower still before an assignment is loaded
+
     files = {path: (assignment.folder / path).read_bytes() for path in assignment.public_files}
     for master in assignment.masters:
         text = nbformat.writes(nbformat.from_dict(master.released)) + "\n"

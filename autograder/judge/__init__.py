@@ -1,1 +1,1 @@
-"""Run the master's tests against a student's code, in a process that the code never enters."""
+"""Run the master's tests against a student's code, and say what it earned and why."""

@@ -40,7 +40,7 @@ JUDGE_MEMORY_MB = 4096
 JUDGE_TESTS_WORTH = 12  # of its own processor time for one submission; then the system ends it
 
 Then = Callable[[str, GradedSubmission], None]
-# Each judge inherits these when it is forked.
+# Set in each judge's own process.
 _grader: Grader
 _then: Then | None
 _failed_to_start: OSError | None = None
@@ -77,7 +77,6 @@ class Judges:
         then: Then | None = None,
     ) -> None:
         """`then` is called with each result, in the judge's own process."""
-        global _grader, _then
         if mode == "landlock" and (problem := landlock_problem()):
             raise CourseError(
                 f"Students' code cannot be confined here: {problem}. Grade on Linux 5.13 or newer "
@@ -86,14 +85,13 @@ class Judges:
             )
         hidden = [course.solutions, course.grading, course.root / ".git", *secrets]
         hidden += [packaged_course() / "solutions"]
-        _grader = Grader(course, assignment, Confinement(mode, course.settings.limits, hidden))
-        _then = then
-        self._assignment, self._workers = assignment, workers
+        self._grader = Grader(course, assignment, Confinement(mode, course.settings.limits, hidden))
+        self._workers, self._then = workers, then
         self._others = set(multiprocessing.active_children())
         self.rehearsals: list[Rehearsal] = []
 
     def __enter__(self) -> "Judges":
-        self._pool = _new_pool(self._workers)
+        self._pool = self._new_pool()
         try:
             self.rehearsals = self._rehearsed()
         except BaseException:
@@ -117,7 +115,7 @@ class Judges:
                 guilty: list[Job] = []
                 yield from self._until_broken(deque([job]), guilty)
                 if guilty:
-                    yield _failure(job, "the judge's process ended unexpectedly")
+                    yield _failure(self._grader, job, "the judge's process ended unexpectedly")
 
     def _until_broken(self, waiting: deque[Job], unfinished: list[Job]) -> Iterator[Done]:
         running: dict[Future[Done], Job] = {}
@@ -132,10 +130,10 @@ class Judges:
         except BrokenProcessPool:
             unfinished += running.values()
             self._pool.shutdown()
-            self._pool = _new_pool(self._workers)
+            self._pool = self._new_pool()
 
     def _rehearsed(self) -> list[Rehearsal]:
-        assignment, confinement = self._assignment, _grader.confinement
+        assignment, confinement = self._grader.assignment, self._grader.confinement
 
         def rehearse() -> dict[str, Any]:
             log.debug("Running the solution of %s", assignment.name)
@@ -148,15 +146,16 @@ class Judges:
         kept = cached(assignment.cache / f"{assignment.name}.rehearsal", key, rehearse)
         return [Rehearsal(**fields) for fields in kept.values()]
 
+    def _new_pool(self) -> ProcessPoolExecutor:
+        fork = multiprocessing.get_context("fork")
+        pool = ProcessPoolExecutor(self._workers, fork, _start_judge, (self._grader, self._then))
+        pool.submit(int)  # they start with the first job
+        return pool
 
-def _new_pool(workers: int) -> ProcessPoolExecutor:
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start_judge)
-    pool.submit(int)  # they start with the first job
-    return pool
 
-
-def _start_judge() -> None:
-    global _failed_to_start
+def _start_judge(grader: Grader, then: Then | None) -> None:
+    global _grader, _then, _failed_to_start
+    _grader, _then = grader, then
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     gc.freeze()
@@ -205,12 +204,12 @@ def _grade(job: Job, rehearsals: list[Rehearsal]) -> Done:
     except (Exception, LimitHit, BridgeFailure) as error:
         if isinstance(error, CourseError) or getattr(error, "errno", None) in NO_ROOM:
             raise  # every other submission would fail too
-        return _failure(job, traceback.format_exc())
+        return _failure(_grader, job, traceback.format_exc())
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
 
 
-def _failure(job: Job, cause: str) -> Done:
+def _failure(grader: Grader, job: Job, cause: str) -> Done:
     concerns = [str(note("grader-failed"))]
-    result = Result("grader_error", _grader.assignment.auto_max, concerns=concerns)
+    result = Result("grader_error", grader.assignment.auto_max, concerns=concerns)
     return Done(job.name, result, {"grader": cause})

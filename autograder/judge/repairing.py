@@ -8,8 +8,7 @@ from autograder.recover.program import Program, statements_of
 from autograder.recover.repairs import Repairs
 from autograder.syntax.dependencies import bound_by
 
-# The student's own machine had the library, and their kernel had run the other cell first.
-HARMLESS_ERRORS = {"ModuleNotFoundError", "ImportError", "NameError"}
+HARMLESS_ERRORS = {"ModuleNotFoundError", "ImportError"}  # the student's machine had the library
 
 
 def repaired(written: GroupRun, code: Code, runner: Runner) -> GroupResult:

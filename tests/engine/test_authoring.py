@@ -7,25 +7,10 @@ from pathlib import Path
 
 import nbgrader
 import pytest
-from classroom import ROOT, failed_tests, grade, hand_in, has_full_marks, refusal, run
-from plain_course import answer, cell, hidden, write_master, write_words
+from classroom import failed_tests, grade, hand_in, has_full_marks, position, refusal, run
+from plain_course import answer, cell, filled_in, hidden, write_master, write_words
 
 DOUBLE = answer("double", "def double(x):\n", "return 2 * x")
-
-
-@pytest.fixture
-def empty(tmp_path):
-    (tmp_path / "course_config.py").touch()
-    shutil.copy(ROOT / "nbgrader_config.py", tmp_path)
-    return tmp_path
-
-
-def filled_in(path, **sources):
-    notebook = json.loads(path.read_text())
-    for made in notebook["cells"]:
-        grade_id = made["metadata"].get("nbgrader", {}).get("grade_id")
-        made["source"] = sources.get(grade_id, made["source"])
-    return notebook
 
 
 def test_functions_variables_files_and_partial_credit(empty):
@@ -107,23 +92,16 @@ def test_nbgraders_own_example_of_two_notebooks(empty):
 @pytest.mark.parametrize(
     ("cells", "said"),
     [
+        ([DOUBLE, hidden("t", "assert double(1)\nassert (")], ["'t'", "not valid Python"]),
         (
-            [answer("box", "", "class Box:\n    size = 1"), hidden("t", "assert Box().size == 1")],
-            ["'t'", "cannot cross", "Box"],
-        ),
-        (
-            [answer("at", "def at(f):\n", "return f(1)"), hidden("t", "assert at(lambda x: x)")],
-            ["'t'", "cannot cross", "an argument of at"],
+            [answer("s", "", "import os\nos.fork()\nx = 1"), hidden("t", "assert x")],
+            ["'t'", "cell 1 needs a program", "beside the master"],
         ),
         ([DOUBLE, hidden("t", "assert double(1) == 3")], ["solution fails", "'t'"]),
         ([DOUBLE, hidden("t", "assert True")], ["untouched handout earns", "'t'"]),
         (
             [DOUBLE, cell("### BEGIN HIDDEN TEST\nassert double(1)\n### END", "t", points=1)],
             ["BEGIN HIDDEN TEST", "students would see"],
-        ),
-        (
-            [DOUBLE, hidden("t", "import inspect\nassert '+' not in inspect.getsource(double)")],
-            ["'t'", "cannot cross", "source"],
         ),
         ([DOUBLE, DOUBLE], ["not a valid master", "double"]),
     ],
@@ -133,6 +111,25 @@ def test_release_says_what_is_wrong(empty, cells, said):
     message = refusal(empty, "release")
     assert all(part in message for part in said), message
     assert not (empty / "handout.zip").exists()
+
+
+def test_a_test_that_is_worth_nothing_blocks_nothing(empty):
+    dropped = [hidden("broken", "assert double(1) == 3", 0), hidden("free", "assert True", 0)]
+    master = write_master(empty, "task", [DOUBLE, hidden("t", "assert double(1) == 2"), *dropped])
+    assert "earns 1/1, and the stubs 0" in run(empty, "autograder", "release").stdout
+    result = grade(empty, {"ada": filled_in(master)}, assignment="task")["ada"]
+    assert (has_full_marks(result), result["status"]) == (True, "graded")
+
+
+def test_any_test_of_the_course_may_be_dropped(course):
+    path = course / "solutions/solvers/solvers.ipynb"
+    master = json.loads(path.read_text())
+    master["cells"][position(master, "lasso_default_sweeps")]["metadata"]["nbgrader"]["points"] = 0
+    path.write_text(json.dumps(master))
+    said = run(course, "autograder", "release", "solvers").stdout
+    assert "24/24" in said
+    assert "inside" not in said
+    assert "| `lasso_cd` | 11 |" in (course / "notebooks/solvers/solvers.ipynb").read_text()
 
 
 def test_a_broken_test_stops_grading_before_it_costs_points(empty):
@@ -156,6 +153,7 @@ def test_backups_and_a_model_answers_pictures_are_not_released(empty):
     model["attachments"] = {"plot.png": {"image/png": "c2VjcmV0"}}
     master = write_master(empty, "task", [DOUBLE, hidden("t", "assert double(1) == 2"), model])
     shutil.copy(master, master.with_suffix(".ipynb.bak"))
+    master.with_suffix(".md").write_text("---\njupytext:\n---\ngrade_id: double\nreturn 2 * x")
     run(empty, "autograder", "release")
     (released,) = (empty / "notebooks/task").iterdir()
     assert "c2VjcmV0" not in released.read_text()

@@ -48,8 +48,8 @@ def test_solved_it_finds_the_leavers_and_both_choices(selection):
     assert set(by_minimum) > set(by_rule) == {0, 1, 2}
 
 
-def test_the_handout_holds_no_line_of_either_assignments_solutions(selection):
-    solvers = Master("solvers")
+def test_the_handout_holds_no_line_of_either_assignments_solutions(selection, tmp_path):
+    solvers = Master("solvers", tmp_path)
     assert not solvers.reference.keys() & selection.reference.keys()
     files = [RELEASED / "examples.py", RELEASED / "checks" / "recorded.json"]
     public = [cell["source"] for cell in answered({})["cells"]] + [p.read_text() for p in files]

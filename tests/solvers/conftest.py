@@ -3,5 +3,7 @@ from masters import Master
 
 
 @pytest.fixture(scope="session")
-def solvers() -> Master:
-    return Master("solvers")
+def solvers(tmp_path_factory):
+    master = Master("solvers", tmp_path_factory.mktemp("grading"))
+    with master.judges:
+        yield master

@@ -45,7 +45,7 @@ def encode(value: Any, held: Callable[[Any], Any] | None = None) -> Any:
         return value
     if kind is np.ndarray and (code := _dtype_code(value.dtype)):
         order = "F" if value.flags.fnc else "C"
-        return ["array", code, value.shape, order, _text(value.tobytes(order))]  # type: ignore[arg-type]
+        return ["array", code, list(value.shape), order, _text(value.tobytes(order))]  # type: ignore[arg-type]
     tag = tag_of(kind)
     if not (codec := codec_for(tag)):
         raise NotData(f"a value of type {kind.__name__} is not plain data")

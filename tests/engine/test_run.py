@@ -1,0 +1,96 @@
+"""One confined child, seen through the bridge."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from autograder.config import Limits
+from autograder.judge.bridge import Bridge, BridgeFailure
+from autograder.run.connection import Allowance, LimitHit
+from autograder.run.fork_server import Confinement, ForkServer
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("handout")
+    (folder / "data.txt").write_text("given")
+    server = ForkServer(Confinement("landlock", Limits(), []), folder, [Path("data.txt")], [])
+    yield server
+    server.close()
+
+
+def function(server, source, seconds=5):
+    """The `f` that this source defines in a new child, and the bridge to it."""
+    bridge = Bridge(server.fresh_child(), {}, ["builtins"])
+    bridge.begin(Allowance(seconds))
+    bridge.request("run", source, False, ())
+    bridge.follow(frozenset("f"))
+    return bridge.namespace["f"], bridge
+
+
+def test_one_object_stays_one_object_and_changes_come_back(server):
+    f, _ = function(
+        server, "def f(a, rows):\n    a += 1\n    rows.append([a])\n    return a, rows * 2"
+    )
+    array, rows = np.zeros(2), []
+    same, (first, second) = f(array, rows)
+    assert same is array is first[0]
+    assert first is second is rows[0]
+    assert array.tolist() == [1, 1]
+
+
+def test_what_the_child_keeps_stays_in_step_and_the_rest_is_let_go(server):
+    f, bridge = function(
+        server,
+        "kept = []\ndef f(x):\n    kept.append(x)\n"
+        "    return sum(kept.pop(0) if len(kept) > 1 else x)",
+    )
+    numbers = [1]
+    assert f(numbers) == 1
+    numbers.append(5)
+    assert f((0,)) == 6
+    assert not bridge.has_links
+
+
+def test_a_child_leaves_nothing_for_the_next(server):
+    source = "import os\ndef f():\n    text = open('data.txt').read()\n    seen = os.listdir()\n"
+    source += "    open('data.txt', 'w').write('mine')\n    os.mkdir('more')\n    return text, seen"
+    assert [function(server, source)[0]() for _ in "12"] == [("given", ["data.txt"])] * 2
+
+
+def test_an_interrupted_child_keeps_its_state(server):
+    source = (
+        "calls = []\ndef f(wait):\n    calls.append(1)\n    while wait: pass\n    return len(calls)"
+    )
+    f, bridge = function(server, source, seconds=0.2)
+    with pytest.raises(LimitHit):
+        f(True)
+    bridge.begin(Allowance(5))
+    assert f(False) == 2
+
+
+def test_a_function_of_the_tests_can_be_called_and_nothing_more(server):
+    f, _ = function(server, "def f(g):\n    return g(2), hasattr(g, '__globals__')")
+    assert f(lambda x: x + 1) == (3, False)
+
+
+def test_a_librarys_class_is_never_called_in_the_judge(server, tmp_path):
+    f, _ = function(server, "from io import FileIO as f")
+    with pytest.raises(PermissionError):
+        f(str(tmp_path / "planted"), "w")
+    assert not (tmp_path / "planted").exists()
+
+
+def test_an_array_cannot_point_into_the_judges_memory(server):
+    face = "{'shape': (8,), 'typestr': '|u1', 'version': 3, 'data': (1, True)}"
+    f, _ = function(server, f"class f:\n    __array_interface__ = {face}")
+    assert np.asarray(f()).dtype == object
+
+
+def test_what_cannot_travel_stops_the_test_whatever_it_catches(server):
+    f, bridge = function(server, "def f(x):\n    return 1")
+    with pytest.raises(BridgeFailure):
+        f(x for x in "ab")
+    assert not issubclass(BridgeFailure, Exception)
+    assert bridge.stopped
