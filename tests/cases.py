@@ -100,6 +100,20 @@ PLAIN = {
             "assert rest(bag) == 1 and bag == Counter('aab')"
         ],
     ),
+    "mapping": Case(
+        [
+            "def tally(x):\n    return {x: 1}",
+            "def tally(x):\n    import collections\n"
+            "    return collections.defaultdict(lambda: 0, {x: 1})",
+        ],
+        ["def tally(x):\n    return {x: 2}"],
+        ["assert tally('a') == {'a': 1} and tally('b').get('b') == 1"],
+    ),
+    "recursion": Case(
+        ["def count_to(n):\n    return len(range(n))"],
+        ["def count_to(n):\n    return n and 1 + count_to(n - 1)"],
+        ["assert count_to(5000) == 5000"],
+    ),
     "raised": Case(
         ["def root(x):\n    if x < 0:\n        raise TypeError('no')\n    return x ** 0.5"],
         ["def root(x):\n    return TypeError('no') if x < 0 else x ** 0.5"],
@@ -120,7 +134,10 @@ PLAIN = {
         ["row = np.arange(4)\nhead(row)[0] = 7\nassert row[0] == 0"],
     ),
     "callback": Case(
-        ["def twice(f, x):\n    return f(f(x))"],
+        [
+            "def twice(f, x):\n    return f(f(x))",
+            "def twice(f, x):\n    print(f.__name__)\n    return f(f(x))",
+        ],
         ["def twice(f, x):\n    return 2 * f(x)", "def twice(f, x):\n    f(x)\n    return f(f(x))"],
         [
             "seen = []\nassert twice(lambda v: seen.append(v) or v + 3, 1) == 7\n"
@@ -218,6 +235,12 @@ CASES = PLAIN | {
         ["def price(n):\n    return n * 2"],
         ["vat = 3\nassert price(2) == 6"],
         given="vat = 2",
+    ),
+    "given_data": Case(
+        ["def best(xs):\n    return max(xs)"],
+        ["def best(xs):\n    return xs.sort() or xs[-1]", "best = max\nscores.sort()"],
+        ["assert best(scores) == 3 and scores == [3, 1, 2]"],
+        given="scores = [3, 1, 2]",
     ),
     "one_name": Case(["total = 1"], ["", "totl = 1"], ["assert total == 1"]),
     "same_name": Case(["total = 1.0"], ["total = 2"], ["assert total == 1"]),

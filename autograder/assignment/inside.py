@@ -22,7 +22,9 @@ BY_WORD = {
     "it looks into a class": "__dict__ __mro__ __bases__ __slots__ __subclasses__",
     "it patches or mocks": "MonkeyPatch modules",
     "it looks at the current figure": "gca gcf get_fignums",
-    "it asks how arrays share memory": "shares_memory may_share_memory base owndata writeable",
+    "it asks how arrays share memory": (
+        "shares_memory may_share_memory base owndata writeable setflags"
+    ),
     "it measures the running code": "perf_counter process_time settrace setprofile getsizeof",
     "it changes a library's settings": (
         "errstate seterr printoptions set_printoptions option_context set_option localcontext "
@@ -30,6 +32,7 @@ BY_WORD = {
     ),
 }
 PATCH = re.compile(r"\bpatch(?:\.(?:object|dict|multiple))?$")
+ABSENCE = re.compile(r"\bassert .*\bnot in (?:globals|locals|vars|dir)\(\)")
 HISTORY = {"In", "Out", "_i", "_ii", "_ih", "_oh"}
 FILE_WORDS = ("open", "Path", "exists", "isfile", "listdir", "glob", "load", "read_", "imread")
 
@@ -59,7 +62,7 @@ def reason_to_run_inside(
         return "it replaces a built-in or a library's name"
     if any(statement.reads & (HISTORY - defined) for statement in code):
         return "it reads the notebook's history"
-    return ""
+    return "it asks which names exist" if ABSENCE.search(joined(code)) else ""
 
 
 def reads_files(code: list[Statement]) -> bool:

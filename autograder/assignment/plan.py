@@ -29,7 +29,7 @@ class PlannedTest:
     fetched: frozenset[str]  # names that come from the student's process
     locked: frozenset[str]  # those of them that a locked cell set
     trusted: frozenset[str]  # names that come from the judge: imports, checkers, earlier tests
-    private: frozenset[str]  # what tests have set by its end, and the solution does not see
+    private: frozenset[str]  # the judge's variables by its end, which the solution does not see
     shared: frozenset[str]  # globals that the solution's functions see, as the test sets them
     returned: frozenset[str]  # those of them that the solution's functions set
     lent: frozenset[str]  # names that it leaves for the cells below
@@ -102,8 +102,13 @@ class _Walk:
         answers = [s for cell in cells if cell.by_student for s in cell.statements]
         self.imported = {n for s in self.master.statements if s.is_import for n in s.binds}
         self.seeded = is_seeded(self.master)
+        code = [statement for cell in cells for statement in cell.statements]
         names = {name for s in answers for name in s.reads | s.writes}
-        self.involved = closure([s for cell in cells for s in cell.statements], names)[1]
+        # What a demonstration hands to an answer, a wrong answer may change.
+        demonstrations = [s for s in code if s.reads & self.master.asked.keys()]
+        mutable = {name for s in code if s.kind == "action" for name in s.binds}
+        names |= {name for s in demonstrations if not s.is_definition for name in s.reads & mutable}
+        self.involved = closure(code, names)[1]
 
     def statement(self, statement: Statement, cell: MasterCell) -> None:
         """Give its names to the judge or to the student."""
@@ -152,7 +157,9 @@ class _Walk:
             fetched=frozenset(fetched),
             locked=frozenset(fetched & self.locked),
             trusted=frozenset(reached - fetched),
-            private=frozenset((binds | self.of_tests) - behind - self.imported),
+            private=frozenset(
+                (binds | self.of_tests | reached & self.variables) - behind - self.imported
+            ),
             shared=frozenset(binds & behind),
             returned=frozenset(
                 (binds | reached) & {n for at in used for n in self.above[at].alters}

@@ -107,10 +107,12 @@ class Bridge(Exchange):
         """A student's code must not set the test's own names."""
         return name in self._accepted
 
+    def handle_number(self, value: Any) -> int | None:
+        """A handle may have the very name of a type of data, so this is asked first."""
+        return self.handles.number(value)
+
     def encode_object(self, value: Any) -> Any:
         """A function of the test's stays here. A library's object goes as a pickle."""
-        if (number := self.handles.number(value)) is not None:
-            return ["object", number]
         self.signs.add("indirect")
         if isinstance(value, ModuleType):
             return ["module", value.__name__]
@@ -119,10 +121,12 @@ class Bridge(Exchange):
             _LibraryPickler(file).dump(value)
         except Exception:
             if not callable(value) or isinstance(value, type | Handle):
-                raise BridgeFailure(f"it hands over a {type(value).__name__}") from None
+                what = "class" if isinstance(value, type) else type(value).__name__
+                raise BridgeFailure(f"it hands over a {what} of its own") from None
             if not any(value is known for known in self._callbacks):
                 self._callbacks.append(value)
-            return ["callback", [known is value for known in self._callbacks].index(True)]
+            number = [known is value for known in self._callbacks].index(True)
+            return ["callback", number, str(getattr(value, "__name__", "callback"))]
         tag = "imported" if hasattr(value, "__name__") and callable(value) else "pickled"
         return [tag, b2a_base64(file.getvalue()).decode()]
 

@@ -2,6 +2,8 @@
 
 import contextlib
 import signal
+import sys
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
@@ -24,6 +26,14 @@ MAX_REQUESTS = 10_000
 MAX_TRAFFIC_MB = 100
 
 
+@contextlib.contextmanager
+def settings_kept() -> Iterator[None]:
+    """A test that fails half-way must not leave its filters and streams to the next student."""
+    streams = contextlib.redirect_stdout(sys.stdout), contextlib.redirect_stderr(sys.stderr)
+    with warnings.catch_warnings(), streams[0], streams[1]:
+        yield
+
+
 def run_statements(statements: Iterable[Statement], namespace: dict[str, Any]) -> None:
     """The handout's imports and checkers. As in a notebook, an error stops no later cell."""
     for statement in statements:
@@ -36,8 +46,8 @@ def run_outside(
 ) -> TestResult:
     """It takes `as_given` variables as the handout set them, and is `lending` some of its own."""
     bridge.handles.allowed, bridge.handles.asked = test.asks, set()
-    body, closing = _compiled(test)
     try:
+        body, closing = _compiled(test)
         with _own_time_limit(bridge):
             bridge.follow(test.fetched, test.shared, test.returned, as_given)
             exec(body, bridge.namespace)

@@ -137,7 +137,13 @@ class Judges:
 
         def rehearse() -> dict[str, Any]:
             log.debug("Running the solution of %s", assignment.name)
-            rehearsals = self._pool.submit(_rehearse).result()
+            try:
+                rehearsals = self._pool.submit(_rehearse).result()
+            except BrokenProcessPool:
+                raise CourseError(
+                    f"{assignment.name} cannot be graded: one of its tests ends Python. "
+                    "With --debug, it is the one after the last that is logged."
+                ) from None
             if problems := [problem for each in rehearsals for problem in each.problems]:
                 raise CourseError("\n  ".join([f"{assignment.name} cannot be graded:", *problems]))
             return dict(zip(assignment.notebooks, map(asdict, rehearsals), strict=True))

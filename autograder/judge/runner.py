@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from autograder.assignment.plan import PlannedTest
 from autograder.judge.grading_plan import GradingPlan
 from autograder.judge.inside import prying, run_inside
-from autograder.judge.outside import run_outside, run_statements
+from autograder.judge.outside import run_outside, run_statements, settings_kept
 from autograder.judge.scoring import TestResult
 from autograder.judge.student_process import Incidents, StandIns, StudentProcess, Workspace
 from autograder.notes import note
@@ -50,19 +50,22 @@ class Runner:
         outside = [test for test in tests if not test.inside]
         if outside:
             self._outside(run, program.only(outside), stand_ins)
-        entangled = {test for test in outside if program.entangled(test)}
-        doubtful = entangled | {test for test in outside if _in_doubt(run.results[test])}
+        doubtful = {t for t in outside if _in_doubt(run.results[t]) or program.entangled(t)}
         if inside := [test for test in tests if test.inside or test in doubtful]:
             opinions = self._inside(run, program.only(inside).unabridged(), stand_ins)
             for test in inside:
-                first, second = run.results.get(test) if not test.inside else None, opinions[test]
-                run.results[test] = _weighed(test, first, second, test in entangled)
+                run.results[test] = (
+                    opinions[test]
+                    if test.inside
+                    else _weighed(test, run.results[test], opinions[test], program)
+                )
         run.results = {test: run.results[test] for test in tests}
         return run
 
     def _outside(self, run: Run, program: Program, stand_ins: StandIns) -> None:
         namespace, done = fresh_namespace(NoShell()), 0
-        with StudentProcess(self.workspace, program, namespace, stand_ins) as process:
+        process = StudentProcess(self.workspace, program, namespace, stand_ins)
+        with settings_kept(), process:
             for at, test, passed_over in self._walk(program, inside=False):
                 for earlier in passed_over:
                     run_statements([*earlier.setup[done:], *_definitions(earlier)], namespace)
@@ -158,13 +161,13 @@ def _in_doubt(result: TestResult) -> bool:
 
 
 def _weighed(
-    test: PlannedTest, outside: TestResult | None, inside: TestResult, entangled: bool
+    test: PlannedTest, outside: TestResult, inside: TestResult, program: Program
 ) -> TestResult:
-    """Where the student's names and the test's are `entangled`, the outside result is no worse."""
-    if outside is None:
-        return inside
+    """The lower result counts, unless something other than the answer may have lowered it."""
     if inside.points > outside.points:
         return replace(outside, concern=note("passes-inside", test=test.id))
-    if inside.points < outside.points and (entangled or inside.limit or inside.concern):
+    if inside.points == outside.points:
+        return outside
+    if inside.limit or inside.concern or program.shadowed(test):
         return replace(outside, concern=note("fails-inside", test=test.id))
-    return inside if inside.points < outside.points else outside
+    return inside

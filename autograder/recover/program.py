@@ -1,5 +1,6 @@
 """A notebook as the steps to take: its statements in order, with the tests where they stand."""
 
+import re
 import sys
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ from autograder.syntax.dependencies import BUILTINS, bound_by, closure, only_def
 from autograder.syntax.statements import Statement
 
 Step = LocatedStatement | PlannedTest
+SETTING = re.compile(r"\b(?:setrecursionlimit|seterr|set_printoptions)\(")  # felt by every function
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,13 +82,15 @@ class Program:
 
     def shadowed(self, test: PlannedTest) -> set[str]:
         """The test's own names, and its locked variables, that the student's code sets as well."""
-        written = {name for s in self._own(test) if not s.is_import for name in s.writes}
-        return (written & test.trusted) | self.rebound(test)
+        own = [statement for statement in self._own(test) if not statement.is_import]
+        bound = {name for s in own for name in (s.writes if s.is_definition else s.binds)}
+        return (bound & test.trusted) | self.rebound(test)
 
     def entangled(self, test: PlannedTest) -> bool:
         """Whether the test and the student's code share more names than the solution does."""
-        stray = {n for s in self._own(test) if s.is_definition for n in s.reads} & test.private
-        return bool(stray or self.shadowed(test))
+        read = test.private & test.trusted
+        stray = (s.reads & (test.private if s.is_definition else read) for s in self._own(test))
+        return any(stray) or bool(self.shadowed(test))
 
     def borrowed(self, test: PlannedTest) -> list[str]:
         """What the test leaves behind for statements below it that use it."""
@@ -162,6 +166,8 @@ def _skippable(pool: list[LocatedStatement], tests: list[PlannedTest]) -> set[Lo
         return set()
     rest = [located for located in pool if not located.of_test]
     statements = statements_of(rest)
+    if any(SETTING.search(s.source) for s in statements if s.kind == "action"):
+        return set()
     kept, involved = closure(statements, frozenset().union(*(test.fetched for test in tests)))
     kept |= {at for at, statement in enumerate(statements) if statement.kind == "star_import"}
     defined = {name for at in kept for name in statements[at].binds}

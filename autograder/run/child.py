@@ -129,8 +129,9 @@ class Child(Exchange):
 
     def encode_object(self, value: Any) -> Any:
         """A handle: the object stays here."""
-        if type(value) is partial and value.func == self._call_back:
-            return ["callback", value.args[0]]
+        for number, callback in self._callbacks.items():
+            if value is callback:
+                return ["callback", number]
         self._objects[id(value)] = value
         if not isinstance(value, type):
             return ["object", id(value), self.encode_object(type(value))]
@@ -140,11 +141,13 @@ class Child(Exchange):
 
     def decode_object(self, data: list[Any]) -> Any:
         """The judge is trusted, so it may send pickles."""
-        tag, body = data
+        tag, body, *name = data
         if tag == "object":
             return self._objects[body]
         if tag == "callback":
-            return self._callbacks.setdefault(body, partial(self._call_back, body))
+            callback = partial(self._call_back, body)
+            vars(callback).update(__name__=name[0], __qualname__=name[0])
+            return self._callbacks.setdefault(body, callback)
         return importlib.import_module(body) if tag == "module" else pickle.loads(a2b_base64(body))
 
     def _call_back(self, number: int, /, *args: Any, **kwargs: Any) -> Any:

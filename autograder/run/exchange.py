@@ -80,6 +80,10 @@ class Exchange(ABC):
     def decode_object(self, data: list[Any]) -> Any:
         """For what the other side's `encode_object` made."""
 
+    def handle_number(self, value: Any) -> int | None:
+        """If the value stands for an object of the other side's, that object's number."""
+        return None
+
     def accepts(self, name: str) -> bool:
         """Whether the other side may set this global."""
         return True
@@ -159,6 +163,8 @@ class Exchange(ABC):
             return value
         if id(value) in self._numbers:
             return ["link", self._numbers[id(value)]]
+        if (remote := self.handle_number(value)) is not None:
+            return ["object", remote]
         try:
             data = encode(value, self._encode)
         except NotData:

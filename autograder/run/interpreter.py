@@ -7,6 +7,7 @@ import contextlib
 import io
 import linecache
 import random
+import re
 import shutil
 import sys
 import types
@@ -17,7 +18,6 @@ import numpy as np
 
 from autograder.run import figures
 
-RECURSION_LIMIT = 10_000  # the notebook may have raised it, in a statement that is not run
 CELL_FILE = "<cell {}>"
 
 
@@ -104,7 +104,6 @@ class Interpreter:
         self._cells, self._values = [""], dict[int, Any]()
         vars(builtins).update(In=self._cells, _ih=self._cells, Out=self._values, _oh=self._values)
         vars(builtins).update(_="", __="", print=self._unless_full(print))
-        sys.setrecursionlimit(RECURSION_LIMIT)
         # Confinement refuses chmod, and a copy in the scratch folder has no use for it.
         shutil.copymode = shutil.copystat = lambda *args, **kwargs: None
 
@@ -132,6 +131,10 @@ class Interpreter:
         try:
             exec(self._compile(body, file, "exec"), self.names)  # type: ignore[arg-type]
             value = last and eval(self._compile(last, file, "eval"), self.names)  # type: ignore[arg-type]
+        except SyntaxError as error:
+            if error.filename == file and re.search("'(await|async)", error.msg):
+                raise PermissionError("`await` is not run: an event loop needs sockets") from None
+            raise
         finally:
             self.names.update(self.stand_ins)
         if value is not None:

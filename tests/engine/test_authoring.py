@@ -103,6 +103,7 @@ def test_nbgraders_own_example_of_two_notebooks(empty):
             [DOUBLE, cell("### BEGIN HIDDEN TEST\nassert double(1)\n### END", "t", points=1)],
             ["BEGIN HIDDEN TEST", "students would see"],
         ),
+        ([DOUBLE, hidden("t", "assert await double(1)")], ["'t'", "`await` is not run"]),
         ([DOUBLE, DOUBLE], ["not a valid master", "double"]),
     ],
 )

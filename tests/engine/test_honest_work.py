@@ -113,9 +113,6 @@ REPAIRED = {
     "no-tests-and-name-reused": damaged(damage.delete_tests, last=["np = abs = range = 0"]),
     "no-handout-and-name-reused": only_answers("np = 0"),
     "broken-before-the-tests": after("lasso_cd", "from sklearn.svm import SVR as lasso_cd"),
-    "compared-before-defined": solved(
-        first=["from sklearn.linear_model import Lasso, Ridge as fit_ridge\nmodel = fit_ridge()"]
-    ),
     "indented-scratch": solved(
         soft_threshold="def clip(x):\n    np.maximum(x, 0, out=x)\ndef soft_threshold(z, t):\n"
         "    size = np.array(np.abs(z) - t, float)\n    clip(size)\n    return np.sign(z) * size",
@@ -130,6 +127,9 @@ REPAIRED = {
 
 UNHARMED = {
     "clean": solved(),
+    "compared-before-defined": solved(
+        first=["from sklearn.linear_model import Lasso, Ridge as fit_ridge\nmodel = fit_ridge()"]
+    ),
     "warning": solved(fit_ridge=starting_with("fit_ridge", "np.log(0); np.sqrt(-1)")),
     "flood": solved(soft_threshold=starting_with("soft_threshold", "print('x' * 10**5, z)")),
     "helper-below": solved(soft_threshold=WITH_HELPER, last=[HELPER]),

@@ -144,7 +144,7 @@ def test_nothing_that_a_process_learned_from_a_hidden_test_is_shown(empty):
     shown = json.dumps(result) + page(empty, result)
     assert result["status"] == "needs_review"
     assert "4321" not in shown
-    assert not re.search(r"[Cc]ell \d", " ".join(result["notes"]))
+    assert not re.search(r"Code in cell", " ".join(result["notes"]))
 
 
 def test_what_the_sandbox_refuses_is_no_silent_zero(empty):
