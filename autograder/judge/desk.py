@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from autograder.judge.bridge import BridgeFailure
-from autograder.run.scratch import path_to_change
+from autograder.run.scratch import OPENING, path_to_write
 
-CHANGES = {"os.remove", "os.rename", "os.mkdir", "os.rmdir", "shutil.rmtree"}
+WATCHED = OPENING | {"os.remove", "os.rename", "os.mkdir", "os.rmdir", "shutil.rmtree"}
 
 
 class Desk:
@@ -33,7 +33,9 @@ class Desk:
 
     def _refuse_changes(self, event: str, details: tuple[Any, ...]) -> None:
         """The student's code would not see the change, and the next student's tests would."""
-        path = details[0] if event in CHANGES else path_to_change(event, details)
+        if event not in WATCHED:
+            return
+        path = path_to_write(event, details) if event in OPENING else details[0]
         if (
             path
             and path != ":memory:"

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 WRITING = os.O_WRONLY | os.O_RDWR
+OPENING = {"open", "sqlite3.connect"}  # among audit events, of which each `id()` is one
 BYTES_FOR_AN_ENTRY = 4096
 
 
@@ -79,18 +80,17 @@ def disk_use(folder: Path, enough: int) -> dict[int, int]:
     return sizes
 
 
-def path_to_change(event: str, details: tuple[Any, ...]) -> Any:
-    """For an audit event, the file that is about to be written to, if any."""
-    if (event == "open" and details[2] & WRITING) or event == "sqlite3.connect":
-        return None if isinstance(details[0], int) else details[0]
-    return None
+def path_to_write(event: str, details: tuple[Any, ...]) -> Any:
+    """For an `OPENING` event, the file that is about to be written to, if any."""
+    writes = event != "open" or details[2] & WRITING
+    return details[0] if writes and not isinstance(details[0], int) else None
 
 
 def copy_before_writing() -> None:
     """From now on, a link to one of the handout's files gives way to a copy when it is written."""
 
     def hook(event: str, details: tuple[Any, ...]) -> None:
-        if (path := path_to_change(event, details)) and os.path.islink(path):  # noqa: PTH114
+        if event in OPENING and (path := path_to_write(event, details)) and os.path.islink(path):  # noqa: PTH114
             original = os.path.realpath(path)
             os.unlink(path)  # noqa: PTH108
             shutil.copyfile(original, path)

@@ -35,6 +35,7 @@ def main(options: dict[str, Any]) -> None:
         sandbox = Sandbox(scratch=scratch.folder, **options["sandbox"])
         child = Child(**options["child"])
         _move_to(scratch.folder)
+        gc.set_threshold(10_000)
         gc.freeze()  # or the child's collector would copy every page that it looks at
         while descriptors := socket.recv_fds(control, 1, 1)[1]:
             _end(pid)
