@@ -14,6 +14,8 @@ class Unreadable(Exception):
 
 @dataclass(frozen=True)
 class Cell:
+    """One cell of a notebook file, whatever its format."""
+
     kind: str
     source: str
     id: str = ""

@@ -50,6 +50,7 @@ WORDING = {
         "`{name}` earns its points only because its cell was run on past an error. "
         "Jupyter would have stopped there."
     ),
+    "two-answers": "`{name}` is set more than once, and is wrong if the cells run in order.",
     "scattered": "A function's parts were scattered, and may be joined wrongly.",
     "forbidden": "{who} uses {modules}, against the rules.",
     "budget": (

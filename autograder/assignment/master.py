@@ -15,6 +15,8 @@ SOLUTION_MARKER = re.compile(r"^.*(?:BEGIN|END) SOLUTION.*\n?", re.M)
 
 @dataclass(frozen=True)
 class MasterCell:
+    """One cell, with its solution and as students get it."""
+
     full: Cell
     released: Cell
 
@@ -66,6 +68,8 @@ class MasterCell:
 
 @dataclass(frozen=True)
 class Master:
+    """A notebook's JSON in both forms."""
+
     name: str
     prefix: str  # of its cells' ids in results; empty in an assignment of one notebook
     full: dict[str, Any]

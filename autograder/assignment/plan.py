@@ -94,7 +94,7 @@ class _Walk:
     locked: set[str] = field(default_factory=set)
     variables: set[str] = field(default_factory=set)  # the judge's own
     own_imports: set[str] = field(default_factory=set)  # imported by a solution only
-    of_tests: set[str] = field(default_factory=set)  # last set by a test
+    of_tests: dict[str, str] = field(default_factory=dict)  # set by a test, with its subject
     section: int = 0
 
     def __post_init__(self) -> None:
@@ -114,7 +114,8 @@ class _Walk:
         """Give its names to the judge or to the student."""
         statement = self._with_method_calls(statement)
         self.above.append(statement)
-        self.of_tests -= statement.binds
+        for name in statement.binds:
+            self.of_tests.pop(name, None)
         if statement.is_import or (not cell.by_student and self._judge_can_run(statement, cell)):
             self.setup.append(statement)
             self._give_to_judge(statement, statement.binds)
@@ -144,27 +145,22 @@ class _Walk:
         inside = reason_to_run_inside(code, cell.statements, self.imported, self.theirs)
         if not fetched and reached & self.own_imports:
             inside = inside or "it tests an import"
-        about = [name for name in self.asked if name in fetched]
-        about = about or [name for name in self.asked if name in behind]
+        judges = binds | self.of_tests.keys() | (reached & self.variables)
+        altered = {name for at in used for name in self.above[at].alters}
         test = PlannedTest(
             self.master.key(cell),
             _label(cell),
             cell,
             position,
-            subject=([name for name in about if name not in binds] or about or [""])[-1],
+            subject=self._subject(reached, behind, binds),
             section=self.section,
             setup=tuple(self.setup),
             fetched=frozenset(fetched),
             locked=frozenset(fetched & self.locked),
             trusted=frozenset(reached - fetched),
-            private=frozenset(
-                (binds | self.of_tests | reached & self.variables) - behind - self.imported
-            ),
+            private=frozenset(judges - behind - self.imported),
             shared=frozenset(binds & behind),
-            returned=frozenset(
-                (binds | reached) & {n for at in used for n in self.above[at].alters}
-            )
-            - self.imported,
+            returned=frozenset(((binds | reached) & altered) - self.imported),
             lent=frozenset(self._left_for_later(position, cell)),
             independent=not (reached & self.variables or self.seeded)
             and fetched <= self.master.functions
@@ -174,8 +170,15 @@ class _Walk:
         )
         for statement in cell.statements:
             self._give_to_judge(statement, statement.binds - fetched)
-        self.of_tests |= binds
+        self.of_tests |= dict.fromkeys(binds, test.subject)
         return test
+
+    def _subject(self, reached: set[str], behind: set[str], binds: set[str]) -> str:
+        """The latest answer that a test uses: directly, by way of the handout, or of a test."""
+        about = [name for name in self.asked if name in reached & self.theirs]
+        about = about or [name for name in self.asked if name in behind]
+        about = about or sorted(self.of_tests.get(name, "") for name in reached & self.variables)
+        return ([name for name in about if name not in binds] or about or [""])[-1]
 
     def _give_to_judge(self, statement: Statement, names: frozenset[str]) -> None:
         self.theirs -= names

@@ -11,6 +11,8 @@ from autograder.errors import CourseError
 
 @dataclass(frozen=True)
 class Guide:
+    """The author's questions, by function."""
+
     questions: dict[str, Question] = field(default_factory=dict)
     forbidden: tuple[str, ...] = ()  # top-level modules that a graded function may not use
 

@@ -60,6 +60,8 @@ def _adopt(result: GroupResult, trial: GroupRun, repairs: Repairs, reason: str) 
         return
     if gains and _ran_past_error(trial):
         result.concerns.append(note("past-error", name=result.subject))
+    elif gains and _sets_it_twice(trial, result.best):
+        result.concerns.append(note("two-answers", name=result.subject))
     result.best = trial
     result.notes += [*trial.run.program.notes, note(reason, name=result.subject)]
 
@@ -67,6 +69,13 @@ def _adopt(result: GroupResult, trial: GroupRun, repairs: Repairs, reason: str) 
 def _borrows(trial: GroupRun, before: GroupRun, repairs: Repairs) -> bool:
     """What a later question's cell defines is the answer to that question."""
     return any(map(repairs.in_later_question, set(trial.core) - set(before.core)))
+
+
+def _sets_it_twice(trial: GroupRun, before: GroupRun) -> bool:
+    """Or a student could have two guesses at a value: one in order, and one when mended."""
+    own = {s.statement for s in (*trial.core, *before.core) if not s.given}
+    values = [s for s in own if s.kind in ("constant", "action") and not s.is_definition]
+    return sum(trial.group.subject in statement.writes for statement in values) > 1
 
 
 def _ran_past_error(trial: GroupRun) -> bool:

@@ -38,6 +38,8 @@ def pictures() -> list[bytes]:
     files = []
     for figure in filter(lambda figure: figure.axes, _shown):
         file, dpi = io.BytesIO(), min(figure.dpi, MAX_PIXELS / max(figure.get_size_inches()))
-        figure.savefig(file, format="png", dpi=dpi, pil_kwargs={"compress_level": 1})
+        figure.savefig(
+            file, format="png", dpi=dpi, bbox_inches="tight", pil_kwargs={"compress_level": 1}
+        )
         files.append(file.getvalue())
     return files

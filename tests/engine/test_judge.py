@@ -69,6 +69,16 @@ def test_a_later_question_does_not_answer_an_earlier_one(empty):
     assert results["redefined"]["status"] == "needs_review"
 
 
+def test_repairs_give_no_second_guess_unseen(empty):
+    cells = [answer("pick", "", "pick = 'B'"), hidden("t", "assert pick == 'B'")]
+    between = {"import": "import not_here\npick = 'B'", "name": "pick = b\nb = 'B'"}
+    students = {name: {"pick": f"pick = 'A'\n{code}"} for name, code in between.items()}
+    results = graded(empty, cells, students).values()
+    assert [
+        result for result in results if result["status"] == "graded" and result["auto_score"]
+    ] == []
+
+
 def test_a_test_that_uses_up_a_list_is_run_afresh_with_a_right_helper(empty):
     tests = ["todo = [3]\nassert double(1) == 2", "assert quadruple(todo.pop()) == 12"]
     write_master(empty, "task", []).with_name("examples.py").write_text(NEEDS)

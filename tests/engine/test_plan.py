@@ -31,7 +31,8 @@ def test_a_global_that_the_solution_reads_is_shared_and_no_other():
 
 
 def test_a_test_depends_on_one_whose_variable_it_reads():
-    first, second = planned(F, hidden("a", "x = f(1)"), hidden("b", "assert f(x)"))
+    first, second = planned(F, hidden("a", "x = f(1)"), hidden("b", "assert x"))
+    assert second.subject == "f"
     assert first.independent
     assert not second.independent
 
