@@ -51,6 +51,7 @@ WORDING = {
         "Jupyter would have stopped there."
     ),
     "two-answers": "`{name}` is set more than once, and is wrong if the cells run in order.",
+    "set-below": "`{name}` earns its points only with a variable that is set further down.",
     "scattered": "A function's parts were scattered, and may be joined wrongly.",
     "forbidden": "{who} uses {modules}, against the rules.",
     "budget": (

@@ -62,6 +62,8 @@ def _adopt(result: GroupResult, trial: GroupRun, repairs: Repairs, reason: str) 
         result.concerns.append(note("past-error", name=result.subject))
     elif gains and _sets_it_twice(trial, result.best):
         result.concerns.append(note("two-answers", name=result.subject))
+    elif gains and _uses_scratch_from_below(trial, result.best, repairs):
+        result.concerns.append(note("set-below", name=result.subject))
     result.best = trial
     result.notes += [*trial.run.program.notes, note(reason, name=result.subject)]
 
@@ -74,8 +76,15 @@ def _borrows(trial: GroupRun, before: GroupRun, repairs: Repairs) -> bool:
 def _sets_it_twice(trial: GroupRun, before: GroupRun) -> bool:
     """Or a student could have two guesses at a value: one in order, and one when mended."""
     own = {s.statement for s in (*trial.core, *before.core) if not s.given}
-    values = [s for s in own if s.kind in ("constant", "action") and not s.is_definition]
-    return sum(trial.group.subject in statement.writes for statement in values) > 1
+    return sum(s.sets_a_value and trial.group.subject in s.writes for s in own) > 1
+
+
+def _uses_scratch_from_below(trial: GroupRun, before: GroupRun, repairs: Repairs) -> bool:
+    """A function that reads a variable of some trial run may pass by accident."""
+    own_cells = {s.cell for s in trial.core if trial.group.subject in s.statement.binds}
+    found = [s for s in set(trial.core) - set(before.core) if s.cell not in own_cells]
+    values = [s for s in found if s.statement.sets_a_value and not s.given]
+    return any(repairs.code.alignment.origins[located.cell] is None for located in values)
 
 
 def _ran_past_error(trial: GroupRun) -> bool:

@@ -14,6 +14,7 @@ Kind = Literal["function", "stub", "import", "star_import", "constant", "action"
 # The parser answers absurd nesting and stray NUL bytes with the last three.
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 DEFINITION = re.compile(r"@|(?:async|def|class)\s")
+INLINED = (ast.ListComp, ast.SetComp, ast.DictComp)
 LITERAL_PARTS = (ast.Constant, ast.UnaryOp, ast.BinOp, ast.unaryop, ast.operator)
 
 
@@ -49,6 +50,11 @@ class Statement:
         """Whether it is a `def` or a `class`, whatever else that does."""
         return bool(DEFINITION.match(self.source))
 
+    @property
+    def sets_a_value(self) -> bool:
+        """Whether it sets or changes a name, other than by a definition or an import."""
+        return bool(self.writes) and not (self.is_definition or self.is_import)
+
 
 @lru_cache(maxsize=512)
 def parse(python: str) -> tuple[Statement, ...] | None:
@@ -79,13 +85,15 @@ def _pieces(python: str) -> Iterator[tuple[ast.stmt, str]]:
 
 
 def _describe(node: ast.stmt, source: str) -> Statement:
-    top = symtable.symtable(source, "<cell>", "exec")
+    parts = list(ast.walk(node))
+    inlined = not isinstance(node, ast.FunctionDef) and any(isinstance(p, INLINED) for p in parts)
+    scoped = ast.unparse(_AsGenerators().visit(ast.parse(source))) if inlined else source
+    top = symtable.symtable(scoped, "<cell>", "exec")
     symbols = top.get_symbols()
     inner = [s for table in _nested(top) for s in table.get_symbols() if s.is_global()]
     binds = {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
     reads = {s.get_name() for s in symbols + inner if s.is_referenced()}
     rebound = {s.get_name() for s in inner if s.is_assigned() or s.is_imported()}
-    parts = list(ast.walk(node))
     # `x += 1` reads x, which the symbol table does not say.
     updated = {getattr(part.target, "id", "") for part in parts if isinstance(part, ast.AugAssign)}
     reads |= updated & (binds | rebound)
@@ -99,6 +107,17 @@ def _describe(node: ast.stmt, source: str) -> Statement:
         frozenset(_imported(parts)),
         isinstance(node, ast.FunctionDef) and _holds_state(node),
     )
+
+
+class _AsGenerators(ast.NodeTransformer):
+    """Since Python 3.12, the symbol table lists a comprehension's variables among the globals."""
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        node = self.generic_visit(node)
+        if not isinstance(node, INLINED):
+            return node
+        item = ast.Tuple([node.key, node.value]) if isinstance(node, ast.DictComp) else node.elt
+        return ast.GeneratorExp(item, node.generators)
 
 
 def _nested(table: symtable.SymbolTable) -> Iterator[symtable.SymbolTable]:

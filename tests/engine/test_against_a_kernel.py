@@ -15,7 +15,8 @@ from plain_course import cell, filled_in, write_master
 ASSIGNMENTS = {"everything": list(CASES), "plain": [name for name in PLAIN if name != "view"]}
 SCRATCH = ["print('trying')", "x = undefined", "bag = row = seen = None", "given = [2, 3]", "7 * 6"]
 STUDENTS_AT_RANDOM = 4
-ANSWERS = {"error_in_cell_0": "half"}  # a reason may name the answer in place of the test
+# A reason may name the answer in place of the test.
+ANSWERS = {"error_in_cell_0": "half", "series_0": "squares"}
 
 
 def class_of(names, handout, random):

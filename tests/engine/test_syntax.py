@@ -16,6 +16,7 @@ from autograder.syntax.statements import parse
         ("import os.path", "import", "os", "", ""),
         ("k = -1", "constant", "k", "", ""),
         ("row[0].x = y", "action", "", "row", "row y"),
+        ("d = {k: [v for v in k] for k in ks}", "action", "d", "", "ks"),
         ("ys = [x for x in xs]", "action", "ys", "", "xs"),
     ],
 )
