@@ -57,6 +57,11 @@ class Course:
         return self.grading / "gradebook.db"
 
     @property
+    def released(self) -> Path:
+        """The names of the assignments that `release` has handed out, one a line."""
+        return self.grading / "released.txt"
+
+    @property
     def cache(self) -> Path:
         """What can be worked out again, and so may be deleted."""
         return self.grading / ".cache"

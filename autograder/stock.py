@@ -10,12 +10,18 @@ from typing import Any
 
 from nbconvert.preprocessors import CSSHTMLHeaderPreprocessor
 from nbgrader import preprocessors
+from nbgrader.converters import NbGraderException
 
+from autograder.assignment.handout import released_files
+from autograder.assignment.leaks import refuse_leaks
+from autograder.assignment.load import load_assignment
 from autograder.assignment.points import FillPoints
 from autograder.assignment.prepare import ClearAttachments, UpgradeMetadata
 from autograder.assignment.public import is_master_as_text
 from autograder.course import CLUTTER, PRIVATE_FILES, Course
-from autograder.files import files_in
+from autograder.errors import CourseError
+from autograder.files import files_in, write_whole
+from autograder.privacy import check_private_files
 from autograder.record.schema import database_url
 
 
@@ -26,6 +32,26 @@ class HideOutputs(preprocessors.NbGraderPreprocessor):
         if cell.cell_type == "code":
             cell.outputs = []
         return cell, resources
+
+
+def _hand_out_files(course: Course, notebook: Any, resources: Any) -> tuple[Any, Any]:
+    """nbgrader has copied every file by now. This is a step, for it ignores an error in a hook."""
+    name = resources["nbgrader"]["assignment"]
+    folder = course.notebooks / name
+    for path in folder.glob("*"):
+        if path.suffix != ".ipynb":
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+    try:
+        assignment = load_assignment(course, name)
+        check_private_files(course, assignment)
+        files = released_files(assignment)
+        refuse_leaks([assignment], {name / path: content for path, content in files.items()})
+    except CourseError as error:
+        raise NbGraderException(str(error)) from None
+    for path, content in files.items():
+        if path.suffix != ".ipynb":
+            write_whole(folder / path, content)
+    return notebook, resources
 
 
 def _keep_only_pages(course: Course, assignment: str, student: str, **_: Any) -> None:
@@ -83,6 +109,7 @@ def configure(config: Any, root: Path) -> None:
         converter.preprocessors.insert(1, UpgradeMetadata)  # once the header is in
         converter.preprocessors.insert(2, FillPoints)
     config.Autograde.sanitize_preprocessors.insert(0, UpgradeMetadata)
+    config.GenerateAssignment.preprocessors.insert(0, partial(_hand_out_files, course))
     config.GenerateAssignment.preprocessors.append(ClearAttachments)
     config.GenerateFeedback.post_convert_hook = partial(_keep_only_pages, course)
     config.GenerateFeedback.preprocessors = [

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.assignment.master import Master
-from autograder.assignment.public import is_generated, public_files
+from autograder.assignment.public import Files, is_generated, sort_files
 from autograder.assignment.shared import shared_files
 from autograder.course import CLUTTER, NBGRADER_CONFIG, Course
 from autograder.files import cached, digest, files_in
@@ -60,9 +60,16 @@ class Assignment:
         return notebooks
 
     @cached_property
+    def files(self) -> Files:
+        """Those beside the masters: which students get, and which stay."""
+        return sort_files(self.folder, self.withheld, self.masters)
+
+    @cached_property
     def public_files(self) -> list[Path]:
         """What students get beside the notebooks, relative to the folder."""
-        return public_files(self.folder, self.withheld)
+        checks = [*self.folder.glob("examples.py"), *self.folder.glob("checks/*.*")]
+        ours = [p for p in checks if p.name == "examples.py" or is_generated(self.folder, p)]
+        return [*self.files.public, *(path.relative_to(self.folder) for path in ours)]
 
     @property
     def reference(self) -> dict[str, str]:

@@ -37,6 +37,7 @@ class PlannedTest:
     reads_files: bool
     inside: str  # why it must run in the student's process; empty if it need not
     asks: frozenset[str] | None = None  # what it asked of the solution's objects; None if unknown
+    outside_only: bool = False  # it needs a private file, so running it inside tells nothing
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from autograder.assignment.public import is_generated, public_files
+from autograder.assignment.public import is_generated, own_files
 from autograder.assignment.shared import shared_files
 from autograder.course import Course
 from autograder.errors import CourseError
@@ -25,7 +25,7 @@ def tests_digest(course: Course, name: str) -> str:
     cells = [cell for file in files for cell in _cells(course, file)]
     code = "\n".join(cell.source for cell in cells if cell.kind == "code")
     autotested = bool(AUTOTEST.search(code))
-    data = [file for file in public_files(folder, shared.paths) if _is_data(folder, file, code)]
+    data = [file for file in own_files(folder, shared.paths) if _is_data(folder, file, code)]
     return digest(
         *(text for cell in cells for text in _deciding(cell, autotested)),
         *(f"{file.as_posix()} {digest(folder / file)}" for file in data),

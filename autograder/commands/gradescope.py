@@ -4,6 +4,7 @@ from autograder.assignment.load import load_assignment
 from autograder.course import Course
 from autograder.files import write_whole
 from autograder.gradescope.bundle import bundle
+from autograder.privacy import check_private_files
 
 
 def run(course: Course, assignment: str) -> None:
@@ -11,6 +12,7 @@ def run(course: Course, assignment: str) -> None:
     course.source(assignment)
     with course.locked():
         loaded = load_assignment(course, assignment)
+        check_private_files(course, loaded)
         path = course.grading / f"{assignment}-gradescope.zip"
         write_whole(path, bundle(course, assignment))
     print(f"Wrote {course.shown(path)}")

@@ -3,21 +3,24 @@
 import io
 import time
 import zipfile
-from fnmatch import fnmatch
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
-from autograder.assignment.handout import leaks, released_files
+from autograder.assignment.handout import released_files
+from autograder.assignment.leaks import refuse_leaks
 from autograder.assignment.load import Assignment, load_assignment
+from autograder.assignment.public import is_generated
 from autograder.authoring.recording import write_checks
 from autograder.commands.verify import verified
-from autograder.course import CLUTTER, PRIVATE_FILES, Course
-from autograder.errors import CourseError
-from autograder.files import files_in, write_whole
+from autograder.course import CLUTTER, Course
+from autograder.files import files_in, printable, write_whole
 from autograder.record.gradebook import Gradebook
 from autograder.run.sandbox import Mode
 
 # What a lecturer who works in notebooks/ leaves there.
 NOT_FOR_STUDENTS = [*CLUTTER, ".*", "build", "venv"]
+MAX_NAMED = 5
 
 
 def run(course: Course, assignment: str | None, jobs: int, sandbox: Mode) -> None:
@@ -30,25 +33,75 @@ def run(course: Course, assignment: str | None, jobs: int, sandbox: Mode) -> Non
             write_checks(loaded.folder, loaded.recorded)
         _register(course, loaded)
 
+    before = course.released.read_text("utf-8").splitlines() if course.released.is_file() else []
+    assignments = {name: load_assignment(course, name) for name in course.assignment_names()}
     course.notebooks.mkdir(exist_ok=True)
-    present = [
-        path.relative_to(course.notebooks) for path in files_in(course.notebooks, NOT_FOR_STUDENTS)
-    ]
-    handout = {p: (course.notebooks / p).read_bytes() for p in present if p.parts[0] not in names}
-    released = {
-        name / path: content
-        for name in names
-        for path, content in released_files(load_assignment(course, name)).items()
+    handout = {
+        inner: path.read_bytes()
+        for path in files_in(course.notebooks, NOT_FOR_STUDENTS)
+        if (inner := path.relative_to(course.notebooks)).parts[0] not in [*assignments, *before]
     }
-    _refuse_leaks(course, handout | released)
+    said = []
+    for name, loaded in assignments.items():
+        if name not in [*names, *before]:
+            said.append(f"Left out {name}, which has not been released.")
+            continue
+        files = {name / path: content for path, content in released_files(loaded).items()}
+        if name in names:
+            said += _listing(loaded, files)
+        elif all(_holds(course.notebooks / path, content) for path, content in files.items()):
+            said.append(f"Kept {name}, which was released before.")
+        else:
+            said.append(f"Left out {name}, which has changed. Run `autograder release {name}`.")
+            continue
+        handout |= files
+    refuse_leaks(list(assignments.values()), handout)
 
-    for path in set(present) - handout.keys() - released.keys():
-        (course.notebooks / path).unlink()
-    for path, content in released.items():
-        write_whole(course.notebooks / path, content)
-    write_whole(course.root / "handout.zip", _zipped(course.settings.course, handout | released))
+    for name in names:
+        _write(course.notebooks, name, handout)
+    write_whole(course.root / "handout.zip", _zipped(course.settings.course, handout))
+    write_whole(course.released, "".join(f"{name}\n" for name in sorted({*before, *names})))
+    print(*said, sep="\n")
     print(f"Wrote {', '.join(f'notebooks/{name}/' for name in names)} and handout.zip.")
     print("Give students handout.zip, never this folder.")
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    return path.is_file() and path.read_bytes() == content
+
+
+def _listing(assignment: Assignment, released: Iterable[Path]) -> list[str]:
+    out = [path.relative_to(assignment.name) for path in released]
+    own = [path.relative_to(assignment.folder) for path in files_in(assignment.folder, CLUTTER)]
+    stay = [
+        p
+        for p in own
+        if p not in out and not is_generated(assignment.folder, assignment.folder / p)
+    ]
+    lines = [f"Students get, of {assignment.name}: {_in_short(out, stay)}"]
+    return lines + [f"  These stay with you: {_in_short(stay, out)}"] * bool(stay)
+
+
+def _in_short(files: list[Path], others: list[Path]) -> str:
+    """A large folder is named once, unless some of the `others` lie in it too."""
+    counts, split = Counter(file.parent for file in files), {Path(), *(p.parent for p in others)}
+    whole = {folder for folder in counts.keys() - split if counts[folder] > MAX_NAMED}
+    names = [file.as_posix() for file in files if file.parent not in whole]
+    names += [f"{folder.as_posix()}/ ({counts[folder]} files)" for folder in whole]
+    return printable(", ".join(sorted(names)))
+
+
+def _write(notebooks: Path, name: str, handout: dict[Path, bytes]) -> None:
+    """Leave nothing of an earlier release in the assignment's folder."""
+    for path in sorted((notebooks / name).rglob("*"), reverse=True):
+        if path.is_dir() and not path.is_symlink():
+            if not any(path.iterdir()):
+                path.rmdir()
+        elif path.relative_to(notebooks) not in handout:
+            path.unlink()
+    for path, content in handout.items():
+        if path.parts[0] == name:
+            write_whole(notebooks / path, content)
 
 
 def _register(course: Course, assignment: Assignment) -> None:
@@ -61,17 +114,6 @@ def _register(course: Course, assignment: Assignment) -> None:
 
     with course.locked():
         save_assignment(course, assignment)
-
-
-def _refuse_leaks(course: Course, handout: dict[Path, bytes]) -> None:
-    assignments = [load_assignment(course, name) for name in course.assignment_names()]
-    found = list(leaks(assignments, handout))
-    private = [path for path in handout if any(fnmatch(path.name, p) for p in PRIVATE_FILES)]
-    found += [f"{path} is for instructors only" for path in private]
-    if found:
-        raise CourseError(
-            "\n  ".join(["Nothing was released. Take these out of the handout:", *found])
-        )
 
 
 def _zipped(folder: str, files: dict[Path, bytes]) -> bytes:

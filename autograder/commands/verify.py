@@ -1,5 +1,6 @@
 """`autograder verify`: the solution earns everything, the stubs nothing, each mistake its name."""
 
+from autograder.assignment.handout import refuse_lacking_files
 from autograder.assignment.load import Assignment, load_assignment
 from autograder.course import Course
 from autograder.errors import CourseError
@@ -17,6 +18,7 @@ def run(course: Course, assignment: str | None, jobs: int, sandbox: Mode) -> Non
 
 def verified(course: Course, assignment: Assignment, jobs: int, sandbox: Mode) -> str:
     """What there is to say of a sound assignment. It is worked out again only after a change."""
+    refuse_lacking_files(assignment)
     path = course.cache / f"{assignment.name}.verified"
     key = digest(assignment.fingerprint, repr(course.settings.limits), sandbox)
     kept = cached(path, key, lambda: {"said": _verify(course, assignment, jobs, sandbox)})

@@ -1,6 +1,7 @@
 """A judge's working folder, where tests find the assignment's files. No child can reach it."""
 
 import os
+import shutil
 import sys
 from pathlib import Path
 from typing import Any
@@ -14,12 +15,15 @@ WATCHED = OPENING | {"os.remove", "os.rename", "os.mkdir", "os.rmdir", "shutil.r
 class Desk:
     """Making one takes over this process's working folder."""
 
-    def __init__(self, home: Path, files: list[Path]) -> None:
+    def __init__(self, home: Path, source: Path, private: list[Path]) -> None:
+        """It holds all that children find, and the `private` files of `source`."""
         self._folder = home / "judge"
-        self._folder.mkdir(mode=0o700)
-        names = {file.parts[0] for file in files}
-        for name in names:
-            (self._folder / name).symlink_to(home / "public" / name)
+        shutil.copytree(home / "public", self._folder, copy_function=os.symlink)
+        self._folder.chmod(0o700)  # it took the public folder's mode
+        for file in private:
+            (self._folder / file).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source / file, self._folder / file)
+        names = {path.name for path in self._folder.iterdir()}
         self._modules = {name.removesuffix(".py") for name in names} - sys.modules.keys()
         os.chdir(self._folder)
         sys.path.insert(0, str(self._folder))

@@ -49,6 +49,7 @@ class Grader:
             GradingPlan(master, plan_tests(master), guide, recorded, course.settings)
             for master in assignment.masters
         ]
+        self._files = assignment.files
         self._others = other_assignments(course, assignment.name)
         self._libraries = sorted({name for plan in self._plans for name in _worth_loading(plan)})
 
@@ -56,11 +57,11 @@ class Grader:
         """Call this in the process that will grade: it takes over the working folder."""
         folder, files = self.assignment.folder, self.assignment.public_files
         self.server = ForkServer(self.confinement, folder, files, self._libraries)
-        self._desk = Desk(self.server.home, files)
+        self._desk = Desk(self.server.home, folder, self._files.private)
 
     def rehearse(self) -> list[Rehearsal]:
         """One for each master."""
-        return [rehearse(plan, self._runner) for plan in self._plans]
+        return [rehearse(plan, self._runner, self._files) for plan in self._plans]
 
     def learn(self, rehearsals: list[Rehearsal]) -> None:
         """No student is graded before this."""

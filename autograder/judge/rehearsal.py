@@ -1,10 +1,12 @@
 """Run the master's own solution, to learn where each test must run and whether it is sound."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from autograder.assignment.master import Master
 from autograder.assignment.plan import PlannedTest
+from autograder.assignment.public import ADVICE, Files
 from autograder.judge.grading_plan import GradingPlan
 from autograder.judge.runner import Run, Runner
 from autograder.notebook import cells_of
@@ -21,13 +23,19 @@ class Rehearsal:
     inside: dict[str, str]  # by test: why it runs in the student's process
     asks: dict[str, list[str]]  # by test: what it asked of the solution's objects
     innocent: list[str]
+    outside_only: list[str]  # the tests that need a private file
     problems: list[str]  # each would cost every student points
 
     def applied(self, plan: GradingPlan) -> GradingPlan:
         """The plan by which students are graded."""
         tests = [
-            replace(t, inside=self.inside.get(t.id, ""), asks=frozenset(self.asks.get(t.id, ())))
-            for t in plan.tests
+            replace(
+                test,
+                inside=self.inside.get(test.id, ""),
+                asks=frozenset(self.asks.get(test.id, ())),
+                outside_only=test.id in self.outside_only,
+            )
+            for test in plan.tests
         ]
         return replace(plan, tests=tests, innocent=frozenset(self.innocent))
 
@@ -38,7 +46,7 @@ def solution_of(master: Master) -> CellAlignment:
 
 
 def rehearse(
-    plan: GradingPlan, runner_for: Callable[[GradingPlan, CellAlignment], Runner]
+    plan: GradingPlan, runner_for: Callable[[GradingPlan, CellAlignment], Runner], files: Files
 ) -> Rehearsal:
     """A test that fails outside moves inside. Those that need what it leaves then follow it."""
     alignment = solution_of(plan.master)
@@ -51,23 +59,46 @@ def rehearse(
             break
         tests = [replace(test, inside=test.inside or moved.get(test, "")) for test in plan.tests]
         plan = replace(plan, tests=tests)
+    outside_only = []
+    if files.private:
+        tests = [replace(test, inside="to see what it needs") for test in plan.tests]
+        trial = runner_for(replace(plan, tests=tests), alignment).run(
+            as_written(tests, code), tests
+        )
+        outside_only = [test.id for test in tests if not trial.results[test].passed]
     return Rehearsal(
         {test.id: test.inside for test in plan.tests if test.inside},
         {test.id: sorted(asked) for test, asked in run.asked.items()},
         sorted(run.findings),
-        [problem for test in plan.tests if test.cell.points for problem in _problems(test, run)],
+        outside_only,
+        [said for test in plan.tests if test.cell.points for said in _problems(test, run, files)],
     )
 
 
-def _problems(test: PlannedTest, run: Run) -> Iterator[str]:
+def _problems(test: PlannedTest, run: Run, files: Files) -> Iterator[str]:
     where, result = f"the test in cell {test.id!r}", run.results[test]
     statements = as_python(test.cell.full.source)
     if statements is None:
         yield f"{where} is not valid Python; mend it, or set its points to 0"
     elif any(".run_cell_magic(" in statement.source for statement in statements):
         yield f"{where} is a cell magic, which is not run; write it in Python"
+    elif test.inside and (wanted := files.wanted.get(test.id)):
+        yield (
+            f"{where} needs {wanted[0].as_posix()} in the student's process ({test.inside}), where "
+            f"no private file may be. Have the test read the file and pass on its data. {ADVICE}"
+        )
     elif not result.passed:
-        yield f"the solution fails {where}: {result.fault}{_cause(test, run)}"
+        fault = result.fault + _cause(test, run)
+        yield f"the solution fails {where}: {fault}{_lacking(fault, run, files)}"
+
+
+def _lacking(fault: str, run: Run, files: Files) -> str:
+    said = " ".join([fault, *(error.text for error in run.incidents.errors.values())])
+    words = set(re.findall(r"[\w.-]*\w", said))
+    for file in files.private:
+        if file.name in words or (file.suffix == ".py" and f"named '{file.stem}'" in said):
+            return f". Students do not get {file.as_posix()}. {ADVICE}"
+    return ""
 
 
 def _cause(test: PlannedTest, run: Run) -> str:

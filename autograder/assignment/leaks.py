@@ -1,0 +1,116 @@
+"""The check that a handout holds no solution and no hidden test."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from itertools import groupby
+from pathlib import Path
+
+from autograder.assignment.load import Assignment
+from autograder.assignment.master import MasterCell
+from autograder.course import PRIVATE_FILES
+from autograder.errors import CourseError
+from autograder.notebook import Unreadable, read_cells
+
+MARKER = re.compile(r"(?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)")
+ON_PURPOSE = "QUOTED ON PURPOSE"
+COMMENT = re.compile(r"(?:^|[ \t]+)#.*", re.M)
+TOKEN = re.compile(r"\w+|\S")
+# A shorter passage turns up by chance, so it counts only as whole lines or as quoted code.
+LONG_CHARACTERS = 40
+# These say nothing without the line that opens their function.
+COMMONPLACE = re.compile(r"(?:\s*(?:pass|return(?: \w+)?|(?:import|from) .*|[\w.]+\(\))$)+", re.M)
+
+
+@dataclass(frozen=True)
+class Secret:
+    """A passage that the release takes out."""
+
+    squeezed: str
+    where: str
+    short: re.Pattern[str] | None = None  # how a short one must stand
+    about: frozenset[str] = frozenset()  # a file with none of these names has a short one by chance
+    in_notebooks: bool = True
+
+
+def refuse_leaks(assignments: list[Assignment], files: dict[Path, bytes]) -> None:
+    """Names each of these files that holds a solution or a hidden test."""
+    secrets = [secret for assignment in assignments for secret in _secrets(assignment)]
+    found = [
+        f"{path} holds {where}"
+        for path, content in files.items()
+        for where in dict.fromkeys(_held(secrets, path, _text(content)))
+    ]
+    advice = f"If you mean to show a passage, put the line `# {ON_PURPOSE}` in it, in the master."
+    found += [advice] * bool(found)
+    private = [path for path in files if any(fnmatch(path.name, p) for p in PRIVATE_FILES)]
+    if found := [f"{path} is for instructors only" for path in private] + found:
+        raise CourseError(
+            "\n  ".join(["Nothing was released. Take these out of the handout:", *found])
+        )
+
+
+def _held(secrets: list[Secret], path: Path, text: str) -> Iterator[str]:
+    squeezed = _squeezed(text)
+    for secret in secrets:
+        if secret.squeezed not in squeezed:
+            continue
+        if not secret.short or (
+            (secret.in_notebooks or path.suffix != ".ipynb")
+            and secret.short.search(text)
+            and (not secret.about or secret.about.intersection(re.findall(r"\w+", text)))
+        ):
+            yield secret.where
+
+
+def _secrets(assignment: Assignment) -> Iterator[Secret]:
+    for cell in (cell for master in assignment.masters for cell in master.cells):
+        kind = "solution" if cell.by_student else "hidden part"
+        where = f"the {kind} of {assignment.name}'s cell {cell.grade_id!r}"
+        passages = [passage for passage in _passages(cell) if ON_PURPOSE not in passage]
+        is_code = cell.full.kind == "code"
+        bare = [COMMENT.sub("", passage).strip() for passage in passages if is_code]
+        for squeezed in map(_squeezed, {*passages, *bare}):
+            if len(squeezed) >= LONG_CHARACTERS:
+                yield Secret(squeezed, where)
+        whole = "\n".join(filter(None, bare))
+        if whole and all(len(_squeezed(passage)) < LONG_CHARACTERS for passage in bare):
+            yield from _short(cell, whole, where)
+
+
+def _short(cell: MasterCell, code: str, where: str) -> Iterator[Secret]:
+    tokens = r"\s*".join(map(re.escape, TOKEN.findall(code)))
+    names = frozenset(name for s in cell.statements if not s.is_import for name in s.binds)
+    end = r"[ \t\r]*(?:$|[`#<;])"
+    if not COMMONPLACE.fullmatch(code):
+        pattern = re.compile(rf"(?:^|[`:>#;])[ \t]*{tokens}{end}", re.M)
+        # A hidden test often repeats a visible one.
+        yield Secret(_squeezed(code), where, pattern, names, in_notebooks=cell.by_student)
+    elif cell.by_student and names:
+        pattern = re.compile(rf"def (?:{'|'.join(names)})\(.*:\s*{tokens}{end}", re.M)
+        yield Secret(_squeezed(code), where, pattern)
+
+
+def _passages(cell: MasterCell) -> Iterator[str]:
+    """The runs of lines that the release takes out, without their markers."""
+    public = set(cell.released.source.split("\n"))
+
+    def is_secret(line: str) -> bool:
+        return not line.strip() or not (line in public or MARKER.search(line))
+
+    runs = groupby(cell.full.source.split("\n"), is_secret)
+    return ("\n".join(run) for hidden, run in runs if hidden)
+
+
+def _text(content: bytes) -> str:
+    if b'"cells"' in content:  # under any name, such as a backup's
+        try:
+            return "\n".join(cell.source for cell in read_cells(content))
+        except Unreadable:
+            pass
+    return content.decode(errors="replace")
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
