@@ -6,6 +6,9 @@ from typing import Any
 
 MAX_CELLS = 5_000
 MAX_CODE_CHARACTERS = 1_000_000
+# Around what `release` packs into the set-up cell. Colab shows a `@title` in place of the code.
+PACKED_START = "# @title Set-up: run this cell first"
+PACKED_END = "del _set_up"
 
 
 class Unreadable(Exception):
@@ -51,10 +54,17 @@ def cells_of(notebook: dict[str, Any]) -> list[Cell]:
     return cells
 
 
+def without_packed(source: str) -> str:
+    """The cell as the master has it, so that no later step meets the packed files."""
+    above, start, rest = source.partition(PACKED_START)
+    _, end, below = rest.partition(f"\n{PACKED_END}")
+    return above + below.removeprefix("\r").removeprefix("\n") if start and end else source
+
+
 def _cell(cell: dict[str, Any]) -> Cell:
     source = cell.get("source") or cell.get("input") or ""
     text = "".join(map(str, source)) if isinstance(source, list) else str(source)
-    text = text.encode(errors="replace").decode().removeprefix("\ufeff")
+    text = without_packed(text).encode(errors="replace").decode().removeprefix("\ufeff")
     metadata = _dict(cell.get("metadata"))
     return Cell(
         kind=str(cell.get("cell_type", "code")),

@@ -12,15 +12,21 @@ from nbconvert.preprocessors import CSSHTMLHeaderPreprocessor
 from nbgrader import preprocessors
 from nbgrader.converters import NbGraderException
 
-from autograder.assignment.handout import released_files
+from autograder.assignment.handout import (
+    make_standalone,
+    released_files,
+    released_texts,
+    supply_checks,
+)
 from autograder.assignment.leaks import refuse_leaks
 from autograder.assignment.load import load_assignment
 from autograder.assignment.points import FillPoints
 from autograder.assignment.prepare import ClearAttachments, UpgradeMetadata
-from autograder.assignment.public import is_master_as_text
+from autograder.assignment.public import has_checks, is_master_as_text
 from autograder.course import CLUTTER, PRIVATE_FILES, Course
 from autograder.errors import CourseError
 from autograder.files import files_in, write_whole
+from autograder.notebook import without_packed
 from autograder.privacy import check_private_files
 from autograder.record.schema import database_url
 
@@ -44,13 +50,37 @@ def _hand_out_files(course: Course, notebook: Any, resources: Any) -> tuple[Any,
     try:
         assignment = load_assignment(course, name)
         check_private_files(course, assignment)
-        files = released_files(assignment)
+        files = released_files(assignment, {})
         refuse_leaks([assignment], {name / path: content for path, content in files.items()})
     except CourseError as error:
         raise NbGraderException(str(error)) from None
-    for path, content in files.items():
-        if path.suffix != ".ipynb":
-            write_whole(folder / path, content)
+    for path in assignment.files.public:
+        write_whole(folder / path, files[path])
+    return notebook, resources
+
+
+def _pack(
+    course: Course, earlier: dict[str, dict[str, str]], notebook: Any, resources: Any
+) -> tuple[Any, Any]:
+    """The gradebook has the plain cell by now, which is the one that grading runs."""
+    names = resources["nbgrader"]
+    assignment = load_assignment(course, names["assignment"])
+    (master,) = [master for master in assignment.masters if master.name == names["notebook"]]
+    make_standalone(notebook, assignment, master, earlier.get(assignment.name, {}))
+    return notebook, resources
+
+
+def _unpack(notebook: Any, resources: Any) -> tuple[Any, Any]:
+    for cell in notebook.cells:
+        cell.source = without_packed(cell.source)
+    return notebook, resources
+
+
+def _supply_checks(course: Course, notebook: Any, resources: Any) -> tuple[Any, Any]:
+    """In the folder where nbgrader is about to run a notebook that has nothing packed."""
+    name = resources["nbgrader"]["assignment"]
+    if has_checks(course.source(name)):
+        supply_checks(load_assignment(course, name), Path(resources["metadata"]["path"]))
     return notebook, resources
 
 
@@ -108,9 +138,15 @@ def configure(config: Any, root: Path) -> None:
     for converter in (config.GenerateAssignment, config.GenerateSolution):
         converter.preprocessors.insert(1, UpgradeMetadata)  # once the header is in
         converter.preprocessors.insert(2, FillPoints)
-    config.Autograde.sanitize_preprocessors.insert(0, UpgradeMetadata)
+        converter.preprocessors.insert(0, partial(_supply_checks, course))
+    config.Autograde.sanitize_preprocessors.prepend([UpgradeMetadata, _unpack])
+    config.Autograde.autograde_preprocessors.insert(0, partial(_supply_checks, course))
     config.GenerateAssignment.preprocessors.insert(0, partial(_hand_out_files, course))
-    config.GenerateAssignment.preprocessors.append(ClearAttachments)
+    # Read now, since `--force` removes them before any step runs.
+    earlier = {name: released_texts(course.notebooks / name) for name in course.assignment_names()}
+    config.GenerateAssignment.preprocessors.extend(
+        [ClearAttachments, partial(_pack, course, earlier)]
+    )
     config.GenerateFeedback.post_convert_hook = partial(_keep_only_pages, course)
     config.GenerateFeedback.preprocessors = [
         preprocessors.GetGrades,

@@ -15,13 +15,14 @@ from jupyter_client.manager import KernelManager
 from nbclient.exceptions import CellExecutionError
 from nbgrader import preprocessors, utils
 
+from autograder import checks
 from autograder.course import CLUTTER
 
 log = logging.getLogger(__name__)
 
 CELL_SECONDS = 600
 # `release` writes checks/ only once the master has loaded. The visible checks decide no value.
-NO_CHECKS = "check = ready = summary = lambda *arguments, **options: None\n"
+NO_CHECKS = f"{' = '.join(checks.__all__)} = lambda *arguments, **options: None\n"
 
 
 class InstantiateTests(preprocessors.InstantiateTests):

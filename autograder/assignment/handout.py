@@ -1,21 +1,58 @@
 """What students get of an assignment."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from autograder.assignment.load import Assignment
+from autograder.assignment.master import Master
+from autograder.assignment.packing import pack, payload, set_up_id
 from autograder.assignment.public import ADVICE
+from autograder.authoring.recording import checks_files, write_checks
 from autograder.errors import CourseError
 
 
-def released_files(assignment: Assignment) -> dict[Path, bytes]:
-    """The same files as `nbgrader generate_assignment` writes, relative to their folder."""
+def released_files(assignment: Assignment, earlier: Mapping[str, str]) -> dict[Path, bytes]:
+    """The same files as `nbgrader generate_assignment` writes, relative to their folder.
+
+    `earlier` has the last release's notebooks, as `released_texts` gives them.
+    """
     import nbformat  # slow, and slower still before an assignment is loaded
 
-    files = {path: (assignment.folder / path).read_bytes() for path in assignment.public_files}
+    files = _data(assignment)
     for master in assignment.masters:
-        text = nbformat.writes(nbformat.from_dict(master.released)) + "\n"
-        files[Path(f"{master.name}.ipynb")] = text.encode()
+        notebook = nbformat.from_dict(master.released)
+        make_standalone(notebook, assignment, master, earlier)
+        files[Path(f"{master.name}.ipynb")] = (nbformat.writes(notebook) + "\n").encode()
     return files
+
+
+def released_texts(folder: Path) -> dict[str, str]:
+    """The notebooks of a release, by name."""
+    return {path.stem: path.read_text("utf-8", "replace") for path in folder.glob("*.ipynb")}
+
+
+def make_standalone(
+    notebook: Any, assignment: Assignment, master: Master, earlier: Mapping[str, str]
+) -> None:
+    """A notebook that needs no other file is left as it is."""
+    checks, data = checks_of(assignment, master), _data(assignment)
+    if checks or data:
+        pack(notebook, set_up_id(master), payload(checks, data, earlier.get(master.name, "")))
+
+
+def checks_of(assignment: Assignment, master: Master) -> dict[str, bytes]:
+    """`checks/` and `examples.py` by path, if the author has written examples."""
+    if not assignment.recorded:
+        return {}
+    examples = (assignment.folder / "examples.py").read_bytes().replace(b"\r\n", b"\n")
+    return checks_files(assignment.recorded, _about(assignment, master)) | {"examples.py": examples}
+
+
+def supply_checks(assignment: Assignment, folder: Path) -> None:
+    """For a notebook with a plain `from checks import …` to run in `folder`."""
+    if assignment.recorded:
+        write_checks(folder, assignment.recorded, _about(assignment, assignment.masters[0]))
 
 
 def refuse_lacking_files(assignment: Assignment) -> None:
@@ -30,3 +67,17 @@ def refuse_lacking_files(assignment: Assignment) -> None:
     if lacking:
         heading = f"{assignment.name} needs a file that students would not get. {ADVICE}."
         raise CourseError("\n  ".join([heading, *lacking]))
+
+
+def _data(assignment: Assignment) -> dict[Path, bytes]:
+    return {path: (assignment.folder / path).read_bytes() for path in assignment.files.public}
+
+
+def _about(assignment: Assignment, master: Master) -> dict[str, Any]:
+    written = [cell for cell in master.cells if cell.role == "written"]
+    return {
+        "notebook": f"{master.name}.ipynb",
+        "written": [{"id": cell.grade_id, "stub": cell.released.source} for cell in written],
+        "files": [path.as_posix() for path in assignment.files.public],
+        "setup": set_up_id(master),
+    }

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from autograder.assignment.load import Assignment
 from autograder.assignment.master import MasterCell
+from autograder.assignment.packing import unpacked
 from autograder.course import PRIVATE_FILES
 from autograder.errors import CourseError
 from autograder.notebook import Unreadable, read_cells
@@ -37,6 +38,13 @@ class Secret:
 def refuse_leaks(assignments: list[Assignment], files: dict[Path, bytes]) -> None:
     """Names each of these files that holds a solution or a hidden test."""
     secrets = [secret for assignment in assignments for secret in _secrets(assignment)]
+    files = files | {
+        path / name: content
+        for path in files
+        if path.suffix == ".ipynb"
+        for name, content in unpacked(files[path].decode(errors="replace")).items()
+        if path.parent / name.removeprefix("files/") not in files
+    }
     found = [
         f"{path} holds {where}"
         for path, content in files.items()

@@ -64,13 +64,6 @@ class Assignment:
         """Those beside the masters: which students get, and which stay."""
         return sort_files(self.folder, self.withheld, self.masters)
 
-    @cached_property
-    def public_files(self) -> list[Path]:
-        """What students get beside the notebooks, relative to the folder."""
-        checks = [*self.folder.glob("examples.py"), *self.folder.glob("checks/*.*")]
-        ours = [p for p in checks if p.name == "examples.py" or is_generated(self.folder, p)]
-        return [*self.files.public, *(path.relative_to(self.folder) for path in ours)]
-
     @property
     def reference(self) -> dict[str, str]:
         """The source of the master's answer cell, by each name that it defines."""

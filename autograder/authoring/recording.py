@@ -4,7 +4,7 @@ import inspect
 import json
 import math
 from collections.abc import Callable, Mapping
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from autograder.errors import CourseError
 from autograder.files import write_whole
 
 RECORDED = "recorded.json"
+ABOUT = "assignment.json"
 
 
 def record(folder: Path, reference: Mapping[str, str], setup: str) -> dict[str, Any]:
@@ -73,7 +74,7 @@ def _record(question: Question, right: dict[str, Any], variants: list[Variant]) 
             and not (failed.final and variant.id in question.signs)
         ):
             entry = [variant.id, known.behaviour(trial)]
-            if not any(_same(entry, other) for other in found):
+            if not any(same_but_for_rounding(entry, other) for other in found):
                 found.append(entry)
     return recorded | {"known": found}
 
@@ -113,33 +114,41 @@ def _defined(variant: Variant, right: dict[str, Any]) -> Callable[..., Any]:
     return names[variant.function]
 
 
-def write_checks(folder: Path, recorded: dict[str, Any]) -> None:
+def checks_files(recorded: dict[str, Any], about: dict[str, Any]) -> dict[str, bytes]:
+    """The `checks` package with an assignment's data, by path."""
+    modules = sorted(Path(checks.__file__).parent.glob("*.py"))
+    texts = {path.name: path.read_text("utf-8") for path in modules}
+    for name, data in {RECORDED: recorded, ABOUT: about}.items():
+        texts[name] = json.dumps(data, ensure_ascii=False, separators=(",", ":")) + "\n"
+    return {f"checks/{name}": text.encode() for name, text in texts.items()}
+
+
+def write_checks(
+    folder: Path, recorded: dict[str, Any], about: dict[str, Any] | None = None
+) -> None:
     """Refresh `folder/checks/`, leaving alone each file that is already right."""
-    target = folder / "checks"
-    modules = {path.name: path.read_bytes() for path in Path(checks.__file__).parent.glob("*.py")}
-    for stale in target.glob("*.py"):
-        if stale.name not in modules:
-            stale.unlink()
-    for name, content in modules.items():
-        if not (target / name).is_file() or (target / name).read_bytes() != content:
-            write_whole(target / name, content)
-    try:
-        current = _same(json.loads((target / RECORDED).read_bytes()), recorded)
-    except (OSError, ValueError):
-        current = False
-    if not current:
-        text = json.dumps(recorded, ensure_ascii=False, separators=(",", ":"))
-        write_whole(target / RECORDED, text + "\n")
+    files = {folder / name: data for name, data in checks_files(recorded, about or {}).items()}
+    for stale in set(folder.glob("checks/*.py")) - files.keys():
+        stale.unlink()
+    with suppress(OSError, ValueError):
+        path = folder / "checks" / RECORDED
+        if same_but_for_rounding(json.loads(path.read_bytes()), recorded):
+            del files[path]
+    for path, content in files.items():
+        if not path.is_file() or path.read_bytes() != content:
+            write_whole(path, content)
 
 
-def _same(old: Any, new: Any) -> bool:
+def same_but_for_rounding(old: Any, new: Any) -> bool:
     """Equal, but for the last digits, which differ between machines."""
     if isinstance(old, float) and isinstance(new, float):
         return math.isclose(old, new, rel_tol=1e-7, abs_tol=1e-10) or (old != old and new != new)
     if isinstance(old, list) and isinstance(new, list):
         if old[:1] == ["array"] and old[:-1] == new[:-1]:
-            return _same(decode(old).tolist(), decode(new).tolist())
-        return len(old) == len(new) and all(map(_same, old, new))
+            return same_but_for_rounding(decode(old).tolist(), decode(new).tolist())
+        return len(old) == len(new) and all(map(same_but_for_rounding, old, new))
     if isinstance(old, dict) and isinstance(new, dict):
-        return old.keys() == new.keys() and all(_same(old[key], new[key]) for key in old)
+        return old.keys() == new.keys() and all(
+            same_but_for_rounding(old[key], new[key]) for key in old
+        )
     return bool(old == new)

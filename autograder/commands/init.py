@@ -16,9 +16,11 @@ def run(folder: Path) -> None:
         raise CourseError(f"{folder} is not empty. Name a new folder, so that nothing is replaced.")
     files = [source / CONFIG_FILE, source / NBGRADER_CONFIG]
     for name in ("solutions", "notebooks"):
-        files += files_in(source / name, [*CLUTTER, ".*"])
+        files += files_in(source / name, [*CLUTTER, ".*", "checks"])
     for file in files:
         write_whole(folder / file.relative_to(source), file.read_bytes())
     with (folder / ".gitignore").open("a") as ignored:
-        ignored.write("\n/grading/\n/handout.zip\n__pycache__/\n.ipynb_checkpoints/\n")
+        ignored.write(
+            "\n/grading/\n/handout.zip\n/solutions/*/checks/\n__pycache__/\n.ipynb_checkpoints/\n"
+        )
     print(f"Made a course in {folder}. There, edit {CONFIG_FILE} and try `autograder demo`.")

@@ -7,11 +7,10 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from autograder.assignment.handout import released_files
+from autograder.assignment.handout import released_files, released_texts, supply_checks
 from autograder.assignment.leaks import refuse_leaks
 from autograder.assignment.load import Assignment, load_assignment
 from autograder.assignment.public import is_generated
-from autograder.authoring.recording import write_checks
 from autograder.commands.verify import verified
 from autograder.course import CLUTTER, Course
 from autograder.files import files_in, printable, write_whole
@@ -29,8 +28,7 @@ def run(course: Course, assignment: str | None, jobs: int, sandbox: Mode) -> Non
     for name in names:
         loaded = load_assignment(course, name)
         print(verified(course, loaded, jobs, sandbox))
-        if loaded.recorded:
-            write_checks(loaded.folder, loaded.recorded)
+        supply_checks(loaded, loaded.folder)  # so that the author can run the master
         _register(course, loaded)
 
     before = course.released.read_text("utf-8").splitlines() if course.released.is_file() else []
@@ -46,7 +44,8 @@ def run(course: Course, assignment: str | None, jobs: int, sandbox: Mode) -> Non
         if name not in [*names, *before]:
             said.append(f"Left out {name}, which has not been released.")
             continue
-        files = {name / path: content for path, content in released_files(loaded).items()}
+        fresh = released_files(loaded, released_texts(course.notebooks / name))
+        files = {name / path: content for path, content in fresh.items()}
         if name in names:
             said += _listing(loaded, files)
         elif all(_holds(course.notebooks / path, content) for path, content in files.items()):
@@ -71,14 +70,12 @@ def _holds(path: Path, content: bytes) -> bool:
 
 
 def _listing(assignment: Assignment, released: Iterable[Path]) -> list[str]:
-    out = [path.relative_to(assignment.name) for path in released]
-    own = [path.relative_to(assignment.folder) for path in files_in(assignment.folder, CLUTTER)]
-    stay = [
-        p
-        for p in own
-        if p not in out and not is_generated(assignment.folder, assignment.folder / p)
-    ]
-    lines = [f"Students get, of {assignment.name}: {_in_short(out, stay)}"]
+    folder, out = assignment.folder, [path.relative_to(assignment.name) for path in released]
+    packed = list(folder.glob("examples.py"))
+    own = [p for p in files_in(folder, CLUTTER) if not is_generated(folder, p) and p not in packed]
+    stay = list({path.relative_to(folder) for path in own}.difference(out))
+    inside = " (with examples.py and the checks inside)" * bool(packed)
+    lines = [f"Students get, of {assignment.name}: {_in_short(out, stay)}{inside}"]
     return lines + [f"  These stay with you: {_in_short(stay, out)}"] * bool(stay)
 
 

@@ -9,7 +9,7 @@ from autograder.assignment.load import Assignment
 from autograder.assignment.plan import plan_tests
 from autograder.authoring.guide import load_guide
 from autograder.course import Course
-from autograder.files import MB
+from autograder.files import MB, write_whole
 from autograder.judge.budget import Budget
 from autograder.judge.desk import Desk
 from autograder.judge.grading_plan import GradingPlan
@@ -17,6 +17,7 @@ from autograder.judge.notebook import GradedNotebook, grade_notebook
 from autograder.judge.rehearsal import Rehearsal, rehearse, solution_of
 from autograder.judge.runner import Runner
 from autograder.judge.student_process import Workspace
+from autograder.judge.visible_checks import checks_for_grading
 from autograder.notes import Note
 from autograder.recover.alignment import CellAlignment
 from autograder.recover.choose import Choice, choose, other_assignments
@@ -50,13 +51,18 @@ class Grader:
             for master in assignment.masters
         ]
         self._files = assignment.files
+        self._checks = checks_for_grading(assignment, self._plans)
+        # Earlier handouts had the checks as files, and students hand those in too.
+        self._handed_out = [*self._files.public, *map(Path, self._checks)]
         self._others = other_assignments(course, assignment.name)
         self._libraries = sorted({name for plan in self._plans for name in _worth_loading(plan)})
 
     def start(self) -> None:
         """Call this in the process that will grade: it takes over the working folder."""
-        folder, files = self.assignment.folder, self.assignment.public_files
-        self.server = ForkServer(self.confinement, folder, files, self._libraries)
+        folder = self.assignment.folder
+        self.server = ForkServer(self.confinement, folder, self._files.public, self._libraries)
+        for name, content in self._checks.items():
+            write_whole(self.server.home / "public" / name, content)
         self._desk = Desk(self.server.home, folder, self._files.private)
 
     def rehearse(self) -> list[Rehearsal]:
@@ -70,7 +76,7 @@ class Grader:
 
     def grade(self, files: tuple[Path, ...], focus: str = "") -> GradedSubmission:
         """With a `focus`, only that answer is tested, and only until it loses a point."""
-        choice = choose(files, self.assignment.masters, self._others, self.assignment.public_files)
+        choice = choose(files, self.assignment.masters, self._others, self._handed_out)
         if not choice.alignments:
             reasons = _worded(choice.concerns)
             return GradedSubmission(

@@ -8,12 +8,15 @@ import zipfile
 import pytest
 from classroom import ROOT, configure, grade, refusal, run, solved
 
+from autograder.assignment.packing import unpacked
 from autograder.course import CLUTTER
 from autograder.files import files_in
 
+IGNORED = [*CLUTTER, "checks"]  # as by Git
+
 
 def contents(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in files_in(folder, CLUTTER)}
+    return {path.relative_to(folder): path.read_bytes() for path in files_in(folder, IGNORED)}
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +38,8 @@ def test_the_handout_holds_no_line_of_a_solution_or_a_hidden_test(released):
         files = {name: archive.read(name).decode(errors="replace") for name in archive.namelist()}
     assert any(name.endswith("solvers/solvers.ipynb") for name in files)
     assert not [name for name in files if "mistakes" in name or "alternatives" in name]
-    handout = "\n".join(files.values())
+    packed = [content.decode() for text in files.values() for content in unpacked(text).values()]
+    handout = "\n".join([*files.values(), *packed])
     secret, inside = [], False
     for master in ROOT.glob("solutions/*/*.ipynb"):
         for cell in json.loads(master.read_text())["cells"]:

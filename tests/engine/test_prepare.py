@@ -61,7 +61,7 @@ def write_header(root, cells):
 def assert_stock_releases_the_same(root):
     run(root, "nbgrader", "generate_assignment", "task", "--force")
     stock = {Path(path.name): path.read_bytes() for path in (root / "notebooks/task").iterdir()}
-    assert released_files(loaded(root)) == stock
+    assert released_files(loaded(root), {}) == stock
 
 
 def in_schema(version, cells):
@@ -97,11 +97,11 @@ def test_notebook_format_3(root):
     master = write_master(root, "task", in_schema(0, [DOUBLE, TEST]))
     nbformat.write(nbformat.read(master, 4), master, version=3)
     assert "worksheets" in master.read_text()
-    first = released_files(loaded(root))
+    first = released_files(loaded(root), {})
     nbformat.validate(json.loads(first[Path("task.ipynb")]))
     assert has_full_marks(grade(root, {"a": master.read_bytes()}, assignment="task")["a"])
     shutil.rmtree(root / "grading")
-    assert released_files(loaded(root)) == first
+    assert released_files(loaded(root), {}) == first
 
 
 @pytest.mark.parametrize("folder", [".", "solutions/task"])
@@ -109,7 +109,7 @@ def test_autotests_are_instantiated_as_stock_does(root, folder):
     write_master(root, "task", AUTOTESTS)
     templates = Path(shutil.copy(TEMPLATES, root / folder))
     assert_stock_releases_the_same(root)
-    assert loaded(root).public_files == []
+    assert loaded(root).files.public == []
     _, shown, secret = sources(root, "full")
     assert '"""aa"""' in shown
     assert "assert sha1(" in secret

@@ -41,6 +41,7 @@ from autograder.files import files_in
 CLASS = {
     "right": solved(fit_ridge=starting_with("fit_ridge", "import warnings; warnings.warn(str(y))")),
     "untouched": handout(),
+    "calls-check": solved(soft_threshold=f"check('fit_ridge')\n{RIGHT['soft_threshold']}"),
     "hard": solved(soft_threshold=HARD_THRESHOLD),
     "mixed": solved(
         lasso_cd=NO_COLUMN_NORM,

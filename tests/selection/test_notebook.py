@@ -8,6 +8,8 @@ import sys
 from classroom import ROOT, failed_tests, grade, handout
 from masters import Master
 
+from autograder.assignment.packing import unpacked
+
 RELEASED = ROOT / "notebooks" / "selection"
 PICTURELESS = "import matplotlib; matplotlib.use('Agg')"
 
@@ -25,7 +27,7 @@ def printed_by(notebook):
     barred = "import sys; sys.modules.update(autograder=None, sklearn=None, scipy=None)"
     script = "\n".join([barred, PICTURELESS, *cells])
     done = subprocess.run(
-        [sys.executable, "-B", "-c", script], cwd=RELEASED, capture_output=True, text=True
+        [sys.executable, "-B", "-"], input=script, cwd=RELEASED, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
     return done.stdout
@@ -51,8 +53,9 @@ def test_solved_it_finds_the_leavers_and_both_choices(selection):
 def test_the_handout_holds_no_line_of_either_assignments_solutions(selection, tmp_path):
     solvers = Master("solvers", tmp_path)
     assert not solvers.reference.keys() & selection.reference.keys()
-    files = [RELEASED / "examples.py", RELEASED / "checks" / "recorded.json"]
-    public = [cell["source"] for cell in answered({})["cells"]] + [p.read_text() for p in files]
+    packed = unpacked((RELEASED / "selection.ipynb").read_text())
+    public = [cell["source"] for cell in answered({})["cells"]]
+    public += [packed[name].decode() for name in ("examples.py", "checks/recorded.json")]
     codes = [*solvers.reference.values(), *selection.reference.values()]
     telling = [
         text for code in codes for line in code.splitlines()[2:] if len(text := line.strip()) > 22
