@@ -5,6 +5,7 @@ import time
 import zipfile
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from autograder.assignment.handout import released_files, released_texts, supply_checks
@@ -90,12 +91,12 @@ def _in_short(files: list[Path], others: list[Path]) -> str:
 
 def _write(notebooks: Path, name: str, handout: dict[Path, bytes]) -> None:
     """Leave nothing of an earlier release in the assignment's folder."""
-    for path in sorted((notebooks / name).rglob("*"), reverse=True):
-        if path.is_dir() and not path.is_symlink():
-            if not any(path.iterdir()):
-                path.rmdir()
-        elif path.relative_to(notebooks) not in handout:
+    (notebooks / name).mkdir(exist_ok=True)
+    for path in files_in(notebooks / name, NOT_FOR_STUDENTS):
+        if path.relative_to(notebooks) not in handout:
             path.unlink()
+            with suppress(OSError):  # unless it was the last file there
+                path.parent.rmdir()
     for path, content in handout.items():
         if path.parts[0] == name:
             write_whole(notebooks / path, content)
