@@ -68,7 +68,8 @@ def sort_files(folder: Path, withheld: list[Path], masters: list[Master]) -> Fil
         key: named.exactly if key in solutions else named.files for key, named in hidden.items()
     }
     wanted = {key: sorted(found & lacking) for key, found in read.items() if found & lacking}
-    return Files(sorted(public), sorted(set(files) - public), wanted)
+    # A test must find the student's output, not one that the solution left.
+    return Files(sorted(public), sorted(set(files) - public - outputs), wanted)
 
 
 def own_files(folder: Path, withheld: list[Path]) -> list[Path]:

@@ -75,7 +75,7 @@ def _listing(assignment: Assignment, released: Iterable[Path]) -> list[str]:
     packed = list(folder.glob("examples.py"))
     own = [p for p in files_in(folder, CLUTTER) if not is_generated(folder, p) and p not in packed]
     stay = list({path.relative_to(folder) for path in own}.difference(out))
-    inside = " (with examples.py and the checks inside)" * bool(packed)
+    inside = " (examples.py and the checks are packed in)" * bool(packed)
     lines = [f"Students get, of {assignment.name}: {_in_short(out, stay)}{inside}"]
     return lines + [f"  These stay with you: {_in_short(stay, out)}"] * bool(stay)
 

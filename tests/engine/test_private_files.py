@@ -120,6 +120,15 @@ def test_a_second_opinion_that_lacks_the_file_costs_no_points(empty):
     assert has_full_marks(grade(empty, work, assignment="task")["a"])
 
 
+def test_a_file_that_the_solution_left_earns_nobody_points(empty):
+    saves = answer("a", "# Save it as out.txt.\n", "Path('out.txt').write_text('42')")
+    cells = [cell("from pathlib import Path"), saves, hidden("t", "assert open('out.txt').read()")]
+    master = write(empty, cells, {"out.txt": "42"})
+    work = {"right": filled_in(master), "idle": filled_in(master, a="x = 1")}
+    results = grade(empty, work, assignment="task")
+    assert (results["right"]["auto_score"], results["idle"]["auto_score"]) == (1, 0)
+
+
 SIZE = answer("size", "def size(name):\n", "return len(open(name).read())")
 GUARDED = "import inspect, glob\ninspect.getsource(double)\nfor f in glob.glob('data/*.json'): 1"
 
