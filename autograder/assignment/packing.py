@@ -14,7 +14,7 @@ from typing import Any
 from autograder.assignment.master import Master
 from autograder.assignment.set_up import _set_up
 from autograder.authoring.recording import RECORDED, same_but_for_rounding
-from autograder.notebook import PACKED_END, PACKED_START
+from autograder.notebook import PACKED_END, PACKED_START, without_packed
 
 SMALL_DATA_BYTES = 500_000  # in all; more would make the cell slow to run and to open
 BYTES_FOR_AN_ENTRY = 200
@@ -73,13 +73,15 @@ def pack(notebook: Any, grade_id: str, packed: str) -> None:
     from nbgrader.utils import compute_checksum
 
     first = next((at for at, cell in enumerate(notebook.cells) if cell.cell_type == "code"), 0)
-    if not grade_id:
+    # nbgrader may read its settings twice, and then takes each added step twice.
+    had_one = PACKED_START in notebook.cells[first].source
+    if not grade_id and not had_one:
         added = {"cell_type": "code", "source": "", "metadata": {}, "outputs": []}
         named = {"id": "packed-set-up"} if notebook.nbformat_minor >= 5 else {}
         notebook.cells.insert(first, nbformat.from_dict(added | named | {"execution_count": None}))
     cell = notebook.cells[first]
     block = f'{HEADING}{inspect.getsource(_set_up)}\n\n_set_up("{packed}")\n{PACKED_END}'
-    cell.source = f"{block}\n{cell.source}".removesuffix("\n" * (not cell.source))
+    cell.source = "\n".join(filter(None, [block, without_packed(cell.source)]))
     # Jupyter and VS Code collapse it by the first of these, and Colab by the second.
     cell.metadata["jupyter"] = {**cell.metadata.get("jupyter", {}), "source_hidden": True}
     cell.metadata.update(cellView="form", editable=False, deletable=False)
