@@ -14,6 +14,7 @@ from autograder.course import Course
 from autograder.notebook import Cell, Unreadable, read_cells
 from autograder.notes import Note, note
 from autograder.recover.alignment import CellAlignment
+from autograder.recover.earlier import brought_up_to_date
 from autograder.submission import RECEIPT
 
 DEFINITION = re.compile(r"^[ \t]*def +(\w+)|^(\w+) *=", re.M)
@@ -91,7 +92,9 @@ def choose(
         try:
             cells = read_cells(path.read_bytes())
             master = _master_of(path.name, cells, masters, others)
-            found[master.name].append((path, CellAlignment(master, cells)))
+            found[master.name].append(
+                (path, CellAlignment(master, brought_up_to_date(cells, master)))
+            )
         except Unreadable as fault:
             faults.append(note("unreadable", file=shown[path], fault=fault))
     for name, candidates in found.items():

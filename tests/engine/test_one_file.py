@@ -141,6 +141,29 @@ def test_an_earlier_handout_with_its_files_is_graded_without_a_note(tmp_path):
     assert [note for note in result["notes"] if "late" not in note and "time" not in note] == []
 
 
+def test_cells_that_the_author_has_changed_since_are_not_held_against_a_student(empty):
+    def release(version):
+        stub = f"Answer, please ({version}).\n### BEGIN SOLUTION\nSo.\n### END SOLUTION"
+        cells = [
+            cell(f"import math  # {version}", "setup"),
+            DOUBLE,
+            cell(f"assert double({version}) == 2 * {version}", "t", points=1),
+            cell(stub, "why", "markdown", points=1, solution=True),
+        ]
+        write_master(empty, "task", cells)
+        run(empty, "autograder", "release")
+
+    release(1)
+    path, right = empty / "notebooks/task/task.ipynb", "def double(x):\n    return x + x"
+    work = {"old": filled_in(path, double=right)}
+    work["edited"] = filled_in(path, double=right, setup="import math  # mine")
+    release(2)
+    results = grade(empty, work, assignment="task")
+    assert has_full_marks(results["old"])
+    assert [len(results[who]["notes"]) for who in work] == [0, 1]
+    assert "please (1)" not in (empty / "grading/autograded/old/task/task.ipynb").read_text()
+
+
 EXAMPLES = """from checks import Example, Question
 QUESTIONS = [Question("double", [Example("Twice.", {"x": 3})], hints=[%r])]"""
 DOUBLE = answer("double", "def double(x):\n", "return 2 * x")
