@@ -1,69 +1,83 @@
-"""What students get, and the check that it gives nothing away."""
+"""What students get of an assignment."""
 
-import re
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from autograder.assignment.load import Assignment
-from autograder.notebook import Unreadable, read_cells
+from autograder.assignment.master import Master
+from autograder.assignment.packing import pack, payload, set_up_id
+from autograder.assignment.public import ADVICE
+from autograder.authoring.recording import checks_files, write_checks
+from autograder.errors import CourseError
 
-MARKER = re.compile(r"(?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)")
-# A shorter passage, such as `return x`, turns up by chance.
-MIN_SECRET_CHARACTERS = 40
 
+def released_files(assignment: Assignment, earlier: Mapping[str, str]) -> dict[Path, bytes]:
+    """The same files as `nbgrader generate_assignment` writes, relative to their folder.
 
-def released_files(assignment: Assignment) -> dict[Path, bytes]:
-    """The same files as `nbgrader generate_assignment` writes, relative to their folder."""
+    `earlier` has the last release's notebooks, as `released_texts` gives them.
+    """
     import nbformat  # slow, and slower still before an assignment is loaded
 
-    files = {path: (assignment.folder / path).read_bytes() for path in assignment.public_files}
+    files = _data(assignment)
     for master in assignment.masters:
-        text = nbformat.writes(nbformat.from_dict(master.released)) + "\n"
-        files[Path(f"{master.name}.ipynb")] = text.encode()
+        notebook = nbformat.from_dict(master.released)
+        make_standalone(notebook, assignment, master, earlier)
+        files[Path(f"{master.name}.ipynb")] = (nbformat.writes(notebook) + "\n").encode()
     return files
 
 
-def leaks(assignments: list[Assignment], files: dict[Path, bytes]) -> Iterator[str]:
-    """A sentence for each of these files that holds a solution or a hidden test."""
-    secrets = [secret for assignment in assignments for secret in _secrets(assignment)]
-    for path, content in files.items():
-        text = _squeezed(_text(content))
-        for secret, where in secrets:
-            if secret in text:
-                yield f"{path} holds {where}"
+def released_texts(folder: Path) -> dict[str, str]:
+    """The notebooks of a release, by name."""
+    return {path.stem: path.read_text("utf-8", "replace") for path in folder.glob("*.ipynb")}
 
 
-def _secrets(assignment: Assignment) -> Iterator[tuple[str, str]]:
-    for master in assignment.masters:
-        for cell in master.cells:
-            lines = cell.full.source.split("\n")
-            public = set(cell.released.source.split("\n"))
-            for passage in _passages(lines, public):
-                if len(secret := _squeezed(passage)) >= MIN_SECRET_CHARACTERS:
-                    kind = "solution" if cell.by_student else "hidden part"
-                    yield secret, f"the {kind} of {assignment.name}'s cell {cell.grade_id!r}"
+def make_standalone(
+    notebook: Any, assignment: Assignment, master: Master, earlier: Mapping[str, str]
+) -> None:
+    """A notebook that needs no other file is left as it is."""
+    checks, data = checks_of(assignment, master), _data(assignment)
+    if checks or data:
+        pack(notebook, set_up_id(master), payload(checks, data, earlier.get(master.name, "")))
 
 
-def _passages(lines: list[str], public: set[str]) -> Iterator[str]:
-    """The runs of lines that the release takes out, without their markers."""
-    for hidden, run in groupby(lines, lambda line: _is_secret(line, public)):
-        if hidden:
-            yield "\n".join(run)
+def checks_of(assignment: Assignment, master: Master) -> dict[str, bytes]:
+    """`checks/` and `examples.py` by path, if the author has written examples."""
+    if not assignment.recorded:
+        return {}
+    examples = (assignment.folder / "examples.py").read_bytes().replace(b"\r\n", b"\n")
+    return checks_files(assignment.recorded, _about(assignment, master)) | {"examples.py": examples}
 
 
-def _is_secret(line: str, public: set[str]) -> bool:
-    return not line.strip() or not (line in public or MARKER.search(line))
+def supply_checks(assignment: Assignment, folder: Path) -> None:
+    """For a notebook with a plain `from checks import …` to run in `folder`."""
+    if assignment.recorded:
+        write_checks(folder, assignment.recorded, _about(assignment, assignment.masters[0]))
 
 
-def _text(content: bytes) -> str:
-    if b'"cells"' in content:  # under any name, such as a backup's
-        try:
-            return "\n".join(cell.source for cell in read_cells(content))
-        except Unreadable:
-            pass
-    return content.decode(errors="replace")
+def refuse_lacking_files(assignment: Assignment) -> None:
+    """No student could do what the solution does with a file that they do not get."""
+    lacking = [
+        f"the solution in cell {master.key(cell)!r} needs {file.as_posix()}"
+        for master in assignment.masters
+        for cell in master.cells
+        if cell.by_student
+        for file in assignment.files.wanted.get(master.key(cell), [])
+    ]
+    if lacking:
+        heading = f"{assignment.name} needs a file that students would not get. {ADVICE}."
+        raise CourseError("\n  ".join([heading, *lacking]))
 
 
-def _squeezed(text: str) -> str:
-    return "".join(text.split())
+def _data(assignment: Assignment) -> dict[Path, bytes]:
+    return {path: (assignment.folder / path).read_bytes() for path in assignment.files.public}
+
+
+def _about(assignment: Assignment, master: Master) -> dict[str, Any]:
+    written = [cell for cell in master.cells if cell.role == "written"]
+    return {
+        "notebook": f"{master.name}.ipynb",
+        "written": [{"id": cell.grade_id, "stub": cell.released.source} for cell in written],
+        "files": [path.as_posix() for path in assignment.files.public],
+        "setup": set_up_id(master),
+    }
