@@ -164,6 +164,9 @@ def _weighed(
     test: PlannedTest, outside: TestResult, inside: TestResult, program: Program
 ) -> TestResult:
     """The lower result counts, unless something other than the answer may have lowered it."""
+    if test.outside_only:  # inside it lacks a private file, and fails whatever the answer
+        reason = "fails-inside" if outside.passed else "refused"
+        return replace(outside, concern=note(reason, test=test.id))
     if inside.points > outside.points:
         return replace(outside, concern=note("passes-inside", test=test.id))
     if inside.points == outside.points:
