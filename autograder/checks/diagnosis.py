@@ -60,6 +60,13 @@ class StudentError(Exception):
         self.raised = raised
 
 
+class Stopped(BaseException):
+    """Ends code that ran for too long. An `except Exception` of the student's lets it pass."""
+
+    line = ""  # the student's own, where it was
+    example: Any = None
+
+
 @dataclass(frozen=True)
 class Diagnosis:
     """How a function does on the public examples, and why."""

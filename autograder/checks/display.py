@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
-from .diagnosis import Diagnosis
+from .diagnosis import Diagnosis, Stopped
 
 # A sign as well as a colour, and colours that read on light and dark themes alike.
 LOOKS = {
@@ -49,7 +49,8 @@ class Panel:
             self.code(f"expected: {example.expected}\n     got: {example.got}")
         if raised := diagnosis.raised:
             self.say("It stopped at this line of yours:" if raised.line else "The error was:")
-            self.code(f"{raised.line}\n{raised.kind}: {raised.text}".strip())
+            error = f"{raised.kind}: {raised.text}" if raised.kind else ""
+            self.code(f"{raised.line}\n{error}".strip())
 
     def draw(self, picture: Callable[[Any], None]) -> None:
         """Add the picture, unless the function's results cannot be drawn."""
@@ -62,7 +63,7 @@ class Panel:
             axes.spines[["top", "right"]].set_visible(False)
             picture(axes)
             figure.savefig(image, format="png", dpi=130)
-        except Exception:
+        except (Exception, Stopped):
             return
         source = f"data:image/png;base64,{base64.b64encode(image.getvalue()).decode()}"
         self.html.append(
@@ -81,8 +82,7 @@ class Panel:
         self.html.append(nested)
 
     def show(self) -> None:
-        shell = sys.modules.get("IPython")
-        if shell and shell.get_ipython():
+        if ipython():
             from IPython.display import display
 
             display(self)
@@ -100,6 +100,12 @@ class Panel:
             f'4px solid {colour};background:{colour}14;padding:.5em .9em;max-width:52em">'
             f"<strong>{sign} {_marked_up(self.title)}</strong>{''.join(self.html)}</div>"
         )
+
+
+def ipython() -> Any:
+    """The running IPython shell, or None."""
+    module = sys.modules.get("IPython")
+    return module and module.get_ipython()
 
 
 def _marked_up(words: str) -> str:

@@ -11,11 +11,13 @@ from typing import Any
 import numpy as np
 
 from . import factors, families, values
-from .diagnosis import Counterexample, Diagnosis, Finding
+from .diagnosis import Counterexample, Diagnosis, Finding, Raised, Stopped
 from .known import nearest_known, partly_known
 from .question import Example, Question
 from .rearranging import rearrangements
 from .trial import Trial
+
+ENDLESS = "endless-loop"
 
 
 @dataclass(frozen=True)
@@ -35,23 +37,45 @@ def diagnose(
 ) -> Diagnosis:
     with no_warnings():
         trial = Trial(question, recorded, function)
-        required = [example for example in trial.usual if not example.probe]
-        if all((r := trial.raised(e)) and r.kind == "NotImplementedError" for e in required):
-            return Diagnosis("not_attempted")
-        wrong = trial.first_wrong()
-        overwritten = next((e for e in required if trial.outcome(e).changed), None)
-        shown = wrong or overwritten
-        if shown is None:
-            return Diagnosis("passed")
-        explanation = _explain(trial) if wrong else Explanation()
-        ids = explanation.ids + ["changes-inputs"] * (overwritten is not None)
-        return Diagnosis(
-            "failed",
-            _findings(trial, list(dict.fromkeys(ids)), explanation.factor),
-            _counterexample(trial, shown),
-            trial.raised(shown),
-            _behaviour(trial),
-        )
+        try:
+            return _diagnosis(trial)
+        except Stopped as stopped:
+            return _endless(trial, stopped)
+
+
+def _diagnosis(trial: Trial) -> Diagnosis:
+    required = [example for example in trial.usual if not example.probe]
+    if all((r := trial.raised(e)) and r.kind == "NotImplementedError" for e in required):
+        return Diagnosis("not_attempted")
+    wrong = trial.first_wrong()
+    overwritten = next((e for e in required if trial.outcome(e).changed), None)
+    shown = wrong or overwritten
+    if shown is None:
+        return Diagnosis("passed")
+    explanation = _explain(trial) if wrong else Explanation()
+    ids = explanation.ids + ["changes-inputs"] * (overwritten is not None)
+    return Diagnosis(
+        "failed",
+        _findings(trial, list(dict.fromkeys(ids)), explanation.factor),
+        _counterexample(trial, shown),
+        trial.raised(shown),
+        _behaviour(trial),
+    )
+
+
+def _endless(trial: Trial, stopped: Stopped) -> Diagnosis:
+    message = (
+        f"It was still running after {trial.question.seconds:g} seconds, so it was stopped. Look "
+        "for an endless loop: does each `while` have a condition that its body can make false?"
+    )
+    example = stopped.example and Counterexample(
+        _as_code(trial, stopped.example),
+        values.show(trial.answers[stopped.example]),
+        "no result",
+        "The function comes to an end.",
+    )
+    where = Raised("", "", stopped.line) if stopped.line else None
+    return Diagnosis("failed", [Finding(ENDLESS, message)], example, where)
 
 
 def _explain(trial: Trial) -> Explanation:

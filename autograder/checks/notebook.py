@@ -1,55 +1,25 @@
 """The three calls in a student's notebook: `check`, `ready` and `summary`."""
 
-import json
 import os
-import runpy
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 from typing import Any
 
-from .diagnosis import Diagnosis
+from .assignment import assignment
 from .display import LOOKS, Panel
-from .matching import diagnose, no_warnings
-from .question import Question
-from .student import StudentFunction
-
-Namespace = dict[str, Any]
-HIDDEN_TESTS = "Hidden tests will try other inputs, so this is a good sign and not yet a grade."
+from .matching import no_warnings
+from .results import HIDDEN_TESTS, Checker, CheckResult, Namespace
+from .undefined import forgive_undefined
 
 
 class NotReady(AssertionError):
     """Raised only under `nbgrader validate`, which knows a failure by its exception."""
 
 
-@dataclass(frozen=True)
-class CheckResult:
-    question: Question
-    diagnosis: Diagnosis
-    function: StudentFunction | None = None
-    waits_for: str = ""  # a helper that it calls, and that fails
-
-    @property
-    def state(self) -> str:
-        return "waiting" if self.waits_for else self.diagnosis.state
-
-    @property
-    def headline(self) -> str:
-        words = {
-            "passed": "passes every visible example",
-            "failed": "not right yet",
-            "not_attempted": "not attempted",
-            "waiting": f"mend `{self.waits_for}` first",
-        }
-        return f"`{self.question.function}`: {words[self.state]}"
-
-
 def check(function: Callable[..., Any] | str) -> None:
     """Try your function on the public examples, and say what is wrong if anything is."""
-    namespace = sys._getframe(1).f_globals
-    results = _results([function], namespace)
+    results = _results([function], sys._getframe(1).f_globals)
     for result in results:
         _panel(result).show()
     _tell_validator(results)
@@ -67,29 +37,27 @@ def ready(*functions: Callable[..., Any] | str) -> bool:
     return bool(results) and not unready
 
 
-def summary() -> None:
-    """Say which functions are ready to hand in."""
-    results = _results(list(_assignment()[0]), sys._getframe(1).f_globals)
+def summary(file: str | os.PathLike[str] | None = None) -> None:
+    """Say whether the saved notebook is ready to hand in. Name its `file` if that is not found."""
+    namespace = sys._getframe(1).f_globals
+    if not os.environ.get("NBGRADER_EXECUTION"):
+        from .hand_in import judge_saved  # not at the top, so that the set-up cell is quick
+
+        judge_saved(file, namespace).show()
+        return
+    # nbgrader has just run the saved file in a fresh process.
+    results = _results(list(assignment().questions), namespace)
     states = [result.state for result in results]
     state = states[0] if len(set(states)) == 1 else "waiting"
-    panel = Panel(state, f"{states.count('passed')} of {len(states)} functions ready to hand in")
+    panel = Panel(state, f"{states.count('passed')} of {len(states)} functions pass")
     for result in results:
         panel.say(f"{LOOKS[result.state][0]} {result.headline}")
-    panel.say(HIDDEN_TESTS if state == "passed" else "Unfinished work still earns partial credit.")
     panel.show()
     _tell_validator(results)
 
 
-@cache
-def _assignment() -> tuple[dict[str, Question], dict[str, Any]]:
-    here = Path(__file__).resolve().parent
-    questions = runpy.run_path(str(here.parent / "examples.py"))["QUESTIONS"]
-    recorded = json.loads((here / "recorded.json").read_text(encoding="utf-8"))
-    return {question.function: question for question in questions}, recorded
-
-
 def _results(functions: list[Any], namespace: Namespace) -> list[CheckResult]:
-    questions = _assignment()[0]
+    questions, checker = assignment().questions, Checker(namespace)
     results = []
     for function in functions:
         # A lambda or a wrapped function has no useful name of its own.
@@ -99,43 +67,18 @@ def _results(functions: list[Any], namespace: Namespace) -> list[CheckResult]:
             known = ", ".join(f"`{name}`" for name in questions)
             Panel("waiting", f"There are checks for these functions only: {known}").show()
             return []
-        results.append(_checked(questions[name], namespace))
+        results.append(checker.result(name))
     return results
-
-
-def _checked(question: Question, namespace: Namespace) -> CheckResult:
-    questions, recorded = _assignment()
-    if question.function not in namespace:
-        return CheckResult(question, Diagnosis("not_attempted"))
-    function = StudentFunction(namespace[question.function], namespace)
-    diagnosis = diagnose(question, recorded[question.function], function)
-    for helper in question.needs if diagnosis.state != "passed" else ():
-        broken = helper in questions and _checked(questions[helper], namespace).state != "passed"
-        if broken and _calls(question, function, helper, namespace):
-            return CheckResult(question, diagnosis, function, waits_for=helper)
-    return CheckResult(question, diagnosis, function)
-
-
-def _calls(question: Question, function: StudentFunction, helper: str, names: Namespace) -> bool:
-    """Whether the function reaches for the helper, seen by grade in for it."""
-    if helper not in names:
-        return False
-    original, called = names[helper], set()
-
-    def stand_in(*args: Any, **kwargs: Any) -> Any:
-        called.add(helper)
-        return original(*args, **kwargs)
-
-    names[helper] = stand_in
-    try:
-        diagnose(question, _assignment()[1][question.function], function)
-    finally:
-        names[helper] = original
-    return bool(called)
 
 
 def _panel(result: CheckResult) -> Panel:
     question, panel = result.question, Panel(result.state, result.headline)
+    if not result.function:
+        panel.say(
+            f"Run the cell that starts with `def {question.function}`, then this one. If that "
+            "cell shows an error, mend it first. The function must keep its name."
+        )
+        return panel
     if result.state == "waiting":
         panel.say(
             f"It calls `{result.waits_for}`, which does not pass its own check, so the fault may "
@@ -147,9 +90,9 @@ def _panel(result: CheckResult) -> Panel:
     elif result.state == "passed":
         panel.say(HIDDEN_TESTS)
     panel.explain(result.diagnosis)
-    if result.function and result.function.output.used:
+    if result.function.output.used:
         panel.say("What your function prints is not shown here. Call it in a cell to see that.")
-    if result.function and question.picture and result.state != "not_attempted":
+    if question.picture and result.state != "not_attempted" and not result.endless:
         with no_warnings():
             panel.draw(partial(question.picture, result.function))
     if result.state != "passed":
@@ -161,3 +104,6 @@ def _tell_validator(results: list[CheckResult]) -> None:
     unready = [result.headline for result in results if result.state != "passed"]
     if unready and os.environ.get("NBGRADER_EXECUTION") == "validate":
         raise NotReady("; ".join(unready))
+
+
+forgive_undefined(check, ready)

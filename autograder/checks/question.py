@@ -29,6 +29,7 @@ class Question:
     needs: Sequence[str] = ()  # the graded functions that it may call
     returns: str = ""  # the result as the notebook writes it, such as "(w, b)"
     penalty: str = ""  # a parameter that people scale by the wrong factor
+    seconds: float = 2  # in the notebook, a call that takes longer is stopped as an endless loop
     # By a mistake's id, a test of a Trial that is true if it shows that mistake. The first wins.
     signs: Mapping[str, Callable[[Any], Any]] = field(default_factory=dict)
     picture: Callable[[Callable[..., Any], Any], None] | None = None  # (function, axes)

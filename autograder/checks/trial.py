@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import values
-from .diagnosis import Raised
+from .diagnosis import Raised, Stopped
 from .question import Example, Question
 from .serialization import decode
 from .values import Component, Flat
@@ -95,7 +95,11 @@ class Trial:
     def outcome(self, example: Example) -> CallResult:
         if example not in self._outcomes:
             inputs = {**example.inputs, **self._changes(example)}
-            self._outcomes[example] = call(self.function, inputs, self.recorded["keywords"])
+            try:
+                self._outcomes[example] = call(self.function, inputs, self.recorded["keywords"])
+            except Stopped as stopped:
+                stopped.example = example
+                raise
         return self._outcomes[example]
 
     def parts(self, example: Example) -> list[Component]:

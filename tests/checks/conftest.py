@@ -1,14 +1,19 @@
 """A tiny assignment on another subject, so that the checks are tested apart from the lasso."""
 
+import json
+import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
 import pytest
+from handing_in import ENVIRONMENT, Release
 
 from autograder.authoring.guide import load_guide
 from autograder.authoring.recording import record, write_checks
 from autograder.checks.diagnosis import Diagnosis
 from autograder.checks.matching import diagnose
+from autograder.demo.damage import code_cell
 
 EXAMPLES = """
 import numpy as np
@@ -69,6 +74,20 @@ class Toy:
     def record(self) -> dict[str, Any]:
         return record(self.folder, self.reference, self.setup)
 
+    def save(self, *cells: str) -> None:
+        notebook = {"cells": [code_cell(cell) for cell in cells]}
+        (self.folder / "toy.ipynb").write_text(json.dumps(notebook))
+
+    def run(self, code: str, **environment: str) -> subprocess.CompletedProcess[str]:
+        (self.folder / "work.py").write_text(f"from checks import check, ready, summary\n{code}")
+        return subprocess.run(
+            [sys.executable, "work.py"],
+            cwd=self.folder,
+            env=ENVIRONMENT | environment,
+            capture_output=True,
+            encoding="utf-8",
+        )
+
     def diagnose(self, function: Any, name: str = "damp") -> Diagnosis:
         return diagnose(self.questions[name], self.recorded[name], function)
 
@@ -76,3 +95,9 @@ class Toy:
 @pytest.fixture
 def toy(tmp_path: Path) -> Toy:
     return Toy(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def solvers(tmp_path_factory: pytest.TempPathFactory) -> Release:
+    """The real first assignment, for what only a whole notebook can show."""
+    return Release(tmp_path_factory.mktemp("released"), "solvers")

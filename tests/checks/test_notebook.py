@@ -1,8 +1,6 @@
 """The copied package, as a student's notebook uses it."""
 
-import os
-import subprocess
-import sys
+import pytest
 
 from autograder.checks.diagnosis import Counterexample, Diagnosis, Raised
 from autograder.checks.display import Panel
@@ -14,32 +12,28 @@ def shout(word): raise NotImplementedError()
 """
 
 
-def run(toy, code, **environment):
-    (toy.folder / "work.py").write_text(f"from checks import check, ready, summary\n{code}")
-    environment = os.environ | {"PYTHONIOENCODING": "utf-8"} | environment
-    options = {"capture_output": True, "encoding": "utf-8", "env": environment, "check": False}
-    return subprocess.run([sys.executable, "work.py"], cwd=toy.folder, **options)
-
-
 def shown(toy, code):
-    done = run(toy, code)
+    done = toy.run(code)
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout
 
 
 def test_untouched_work_is_not_attempted_and_loads_nothing_heavy(toy):
-    code = "check(damp); assert not ready(damp); summary(); check(len); import sys\n"
+    code = "check(damp); assert not ready(damp); summary('toy.ipynb'); check(len)\n"
+    code += "import sys\n"
+    toy.save(STUBS)
     code += "assert not {'matplotlib', 'IPython', 'autograder'} & set(sys.modules)"
     text = shown(toy, STUBS + code)
     assert "○ `damp`: not attempted" in text
     assert "Not ready" in text
-    assert "0 of 3 functions ready" in text
+    assert "0 of 3 answers done" in text
     assert "these functions only" in text
 
 
 def test_right_work_is_told_that_hidden_tests_remain(toy):
     code = "\n".join(toy.reference.values()) + "\nshout = str.upper\n"
-    text = shown(toy, code + "check(shout); assert ready(total, damp); summary()")
+    toy.save(code)
+    text = shown(toy, code + "check(shout); assert ready(total, damp); summary('toy.ipynb')")
     assert "✓ `shout`: passes" in text
     assert "Hidden tests will" in text
     assert "3 of 3 functions ready" in text
@@ -67,11 +61,41 @@ check(total)
     assert 'sys.exit("enough")\n    SystemExit: enough' in text
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "while True: pass",
+        "while True: time.sleep(0.01)",
+        "while True:\n        try: sum(x)\n        except: pass",
+    ],
+)
+def test_an_endless_loop_is_stopped_and_named_and_later_code_runs_on(toy, body):
+    examples = toy.folder / "examples.py"
+    examples.write_text(examples.read_text().replace("hints=", "seconds=0.2, hints="))
+    code = f"import time\ndef total(x):\n    {body}\ncheck(total); time.sleep(0.2); print('on')"
+    text = shown(toy, code)
+    assert "`total`: does not finish" in text and "endless loop" in text
+    assert "x = [1.5, 2.0]" in text and "this line of yours" in text
+    assert text.endswith("on\n")
+
+
+def test_code_below_a_leftover_raise_is_told_so(toy):
+    code = "def total(x):\n    raise NotImplementedError()\n    return sum(x)\ncheck(total)"
+    text = shown(toy, code)
+    assert "below it never runs" in text and "not attempted" not in text
+
+
+def test_under_nbgrader_the_summary_needs_no_saved_file(toy):
+    right = "\n".join(toy.reference.values()) + "\nsummary()"
+    assert "3 of 3" in toy.run(right, NBGRADER_EXECUTION="autograde").stdout
+    assert "NotReady" in toy.run(STUBS + "summary()", NBGRADER_EXECUTION="validate").stderr
+
+
 def test_only_the_validator_gets_an_exception(toy):
     right = "\n".join(toy.reference.values()) + "\ncheck(damp); summary()"
-    assert run(toy, right, NBGRADER_EXECUTION="validate").returncode == 0
-    assert run(toy, STUBS + "check(damp)", NBGRADER_EXECUTION="autograde").returncode == 0
-    refused = run(toy, STUBS + "check(damp)", NBGRADER_EXECUTION="validate")
+    assert toy.run(right, NBGRADER_EXECUTION="validate").returncode == 0
+    assert toy.run(STUBS + "check(damp)", NBGRADER_EXECUTION="autograde").returncode == 0
+    refused = toy.run(STUBS + "check(damp)", NBGRADER_EXECUTION="validate")
     assert "NotReady: `damp`: not attempted" in refused.stderr
 
 

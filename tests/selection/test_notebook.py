@@ -2,44 +2,36 @@
 
 import json
 import re
-import subprocess
-import sys
 
-from classroom import ROOT, failed_tests, grade, handout
+import pytest
+from classroom import failed_tests, grade
+from handing_in import Release, summaries_and_grades
 from masters import Master
 
-RELEASED = ROOT / "notebooks" / "selection"
-PICTURELESS = "import matplotlib; matplotlib.use('Agg')"
+BARRED = "import sys; sys.modules.update(autograder=None, sklearn=None, scipy=None)"
 
 
-def answered(answers):
-    notebook = handout("selection")
-    for cell in notebook["cells"]:
-        cell["source"] = answers.get(cell["id"], "".join(cell["source"]))
-    return notebook
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    return Release(tmp_path_factory.mktemp("released"), "selection")
 
 
-def printed_by(notebook):
-    """The output of all the code cells, run in the released folder with no grader in reach."""
+def printed_by(released, notebook, folder):
+    """The output of all the code cells, run in a student's folder with no grader in reach."""
+    released.save(notebook, folder)
     cells = [cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code"]
-    barred = "import sys; sys.modules.update(autograder=None, sklearn=None, scipy=None)"
-    script = "\n".join([barred, PICTURELESS, *cells])
-    done = subprocess.run(
-        [sys.executable, "-B", "-c", script], cwd=RELEASED, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+    return released.printed(folder, "\n".join([BARRED, *cells]), MPLBACKEND="Agg")
 
 
-def test_untouched_it_says_not_attempted():
-    output = printed_by(answered({}))
-    assert "0 of 7 functions ready" in output
+def test_untouched_it_says_not_attempted(released, tmp_path):
+    output = printed_by(released, released.notebook(), tmp_path)
+    assert "0 of 8 answers done" in output
     assert output.count("Not ready: this cell runs your own code") == 3
     assert "not right yet" not in output
 
 
-def test_solved_it_finds_the_leavers_and_both_choices(selection):
-    output = printed_by(answered(selection.reference))
+def test_solved_it_finds_the_leavers_and_both_choices(released, tmp_path):
+    output = printed_by(released, released.solved(), tmp_path)
     assert "7 of 7 functions ready" in output
     assert re.findall(r"Feature (\d) enters at [\d.]+, leaves", output) == ["3", "6"]
     distance = float(re.findall(r"0\.99 +\d+ +([\d.]+)", output)[0])
@@ -48,11 +40,16 @@ def test_solved_it_finds_the_leavers_and_both_choices(selection):
     assert set(by_minimum) > set(by_rule) == {0, 1, 2}
 
 
-def test_the_handout_holds_no_line_of_either_assignments_solutions(selection, tmp_path):
+def test_the_handout_holds_no_line_of_either_assignments_solutions(selection, released, tmp_path):
     solvers = Master("solvers", tmp_path)
     assert not solvers.reference.keys() & selection.reference.keys()
-    files = [RELEASED / "examples.py", RELEASED / "checks" / "recorded.json"]
-    public = [cell["source"] for cell in answered({})["cells"]] + [p.read_text() for p in files]
+    released.save(released.notebook(), tmp_path / "student")
+    unpacked = """
+from pathlib import Path
+for file in ("../examples.py", "recorded.json"):
+    print((Path(_checks.__file__).parent / file).read_text())"""
+    public = [cell["source"] for cell in released.notebook()["cells"]]
+    public.append(released.printed(tmp_path / "student", unpacked))
     codes = [*solvers.reference.values(), *selection.reference.values()]
     telling = [
         text for code in codes for line in code.splitlines()[2:] if len(text := line.strip()) > 22
@@ -61,14 +58,14 @@ def test_the_handout_holds_no_line_of_either_assignments_solutions(selection, tm
     assert [line for line in telling if line in "\n".join(public)] == []
 
 
-def test_each_slip_is_named_and_charged_once(selection, course):
+def test_each_slip_is_named_and_charged_once(selection, released, course):
     slips = {
         "lasso_warm": (" / scale[j]", ""),
         "cv_lasso": ("np.arange(len(y))", "np.arange(len(y) // k * k)"),
         "one_se_rule": ("].max()", "].min()"),
     }
     wrong = {name: selection.reference[name].replace(*slip) for name, slip in slips.items()}
-    notebook = answered(selection.reference | wrong)
+    notebook = released.solved(**wrong)
     result = grade(course, {"ada": notebook}, assignment="selection")["ada"]
 
     named = [mistake["id"] for mistake in result["mistakes"]]
@@ -76,3 +73,9 @@ def test_each_slip_is_named_and_charged_once(selection, course):
     assert any(selection.failures("lasso_path", wrong["lasso_warm"]))
     own_faults = {test for name, code in wrong.items() for test in selection.failures(name, code)}
     assert failed_tests(result) == own_faults
+
+
+def test_ready_means_full_automatic_points(released, tmp_path):
+    counts, falsely_ready = summaries_and_grades(released, tmp_path, sample=3)
+    assert falsely_ready == []
+    assert counts[True, True] and counts[False, False]
