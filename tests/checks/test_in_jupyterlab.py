@@ -39,7 +39,7 @@ def test_from_every_slip_to_a_file_that_is_ready(solvers, tmp_path):
         def write(cell, source):
             page.evaluate(CELL, cell)
             if cell == "why_units":
-                active.get_by_text("Double-click this cell").dblclick()
+                active.get_by_role("emphasis").dblclick()
             active.locator(".cm-content").click()
             page.keyboard.press("Control+A")
             page.keyboard.insert_text(source)
