@@ -66,7 +66,7 @@ check(total)
     [
         "while True: pass",
         "while True: time.sleep(0.01)",
-        "while True:\n        try: sum(x)\n        except: pass",
+        "while True:\n        try: time.sleep(0.01)\n        except: continue",
     ],
 )
 def test_an_endless_loop_is_stopped_and_named_and_later_code_runs_on(toy, body):
