@@ -23,7 +23,7 @@ def within(seconds: float, work: Callable[[], T]) -> T:
     running = True
 
     def watch() -> None:
-        stop = Stopped
+        stop: Any = Stopped
         while running and not done.wait(TICK_SECONDS):
             waited, worked = time.monotonic() - wall, time.process_time() - processor
             with raising:
