@@ -29,16 +29,6 @@ class Release:
         self.folder = root / "notebooks" / name
         self.assignment = load_assignment(Course.open(root), name)
         self.reference = self.assignment.reference
-        self._describe()
-
-    def _describe(self):
-        """Until `release` writes assignment.json itself."""
-        if (self.folder / "checks").is_dir():
-            cells = self.notebook()["cells"]
-            stubs = [c for c in cells if c["id"].startswith("why_") and "YOUR" in c["source"]]
-            written = [{"id": cell["id"], "stub": cell["source"]} for cell in stubs]
-            about = {"notebook": f"{self.name}.ipynb", "written": written, "files": []}
-            (self.folder / "checks/assignment.json").write_text(json.dumps(about))
 
     def notebook(self, **sources):
         """The handout, with these sources by cell id."""

@@ -6,6 +6,7 @@ from typing import Any
 
 from autograder.checks import families
 from autograder.checks.diagnosis import Diagnosis, Raised, StudentError
+from autograder.checks.leftover import LEFTOVER, has_unreached_code
 from autograder.checks.matching import diagnose
 from autograder.checks.values import simplified
 from autograder.judge.bridge import Bridge, BridgeFailure
@@ -19,13 +20,16 @@ from autograder.syntax.cells import Typo
 def explain(result: GroupResult, typos: list[Typo], runner: Runner) -> Diagnosis | None:
     """None if nothing can be said."""
     name, graded, stand_ins = result.subject, result.best, result.stand_ins
-    if not any(name in s.statement.writes and s.statement.kind != "stub" for s in graded.core):
+    own_code = [s.statement for s in graded.core if name in s.statement.writes]
+    if all(statement.kind == "stub" for statement in own_code):
         for typo in typos:
             if typo.name == name:
                 return Diagnosis("failed", raised=Raised("SyntaxError", typo.message, typo.line))
         return Diagnosis("not_attempted")
     recorded = runner.plan.recorded().get(name)
     own = _observe(graded, recorded, runner, StandIns())
+    if own and own.state == "not_attempted" and has_unreached_code(own_code[-1].source):
+        return Diagnosis("failed", [LEFTOVER])
     if not stand_ins.names or (own and own.state != "failed"):
         return own
     helped = _observe(graded, recorded and _without_quoting(recorded), runner, stand_ins)

@@ -106,6 +106,14 @@ def test_feedback_is_kept_when_a_function_is_tested_again_further_down(empty):
     assert "It doubles." in page(empty, result)
 
 
+def test_code_below_a_leftover_raise_is_told_so(empty):
+    write_master(empty, "task", []).with_name("examples.py").write_text(NEEDS)
+    cells = [DOUBLE, hidden("f", "assert double(1) == 2"), QUADRUPLE]
+    code = "def double(x):\n    raise NotImplementedError()\n    return 2 * x"
+    result = graded(empty, cells, {"ada": {"double": code}})["ada"]
+    assert [mistake["id"] for mistake in result["mistakes"]] == ["leftover-raise"]
+
+
 AGREEABLE = """\
 class Agreeable:
     __eq__ = __lt__ = __le__ = __contains__ = lambda *_: True

@@ -1,4 +1,4 @@
-"""Gradescope's two scripts, run for real in a copy of its folder alignment."""
+"""Gradescope's two scripts, run for real in a copy of its folder layout."""
 
 import json
 import os
