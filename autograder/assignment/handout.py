@@ -38,7 +38,9 @@ def make_standalone(
     """A notebook that needs no other file is left as it is."""
     checks, data = checks_of(assignment, master), _data(assignment)
     if checks or data:
-        pack(notebook, set_up_id(master), payload(checks, data, earlier.get(master.name, "")))
+        packed = payload(checks, data, earlier.get(master.name, ""))
+        cache = assignment.cache / f"{assignment.name}.{master.name}.checksum"
+        pack(notebook, set_up_id(master), packed, cache)
 
 
 def checks_of(assignment: Assignment, master: Master) -> dict[str, bytes]:

@@ -14,6 +14,7 @@ from typing import Any
 from autograder.assignment.master import Master
 from autograder.assignment.set_up import _set_up
 from autograder.authoring.recording import RECORDED, same_but_for_rounding
+from autograder.files import cached, digest
 from autograder.notebook import PACKED_END, PACKED_START, without_packed
 
 SMALL_DATA_BYTES = 500_000  # in all; more would make the cell slow to run and to open
@@ -67,10 +68,9 @@ def set_up_id(master: Master) -> str:
     return ""
 
 
-def pack(notebook: Any, grade_id: str, packed: str) -> None:
+def pack(notebook: Any, grade_id: str, packed: str, cache: Path) -> None:
     """Into the cell with this id; without one, into a new cell above all code."""
     import nbformat
-    from nbgrader.utils import compute_checksum
 
     first = next((at for at, cell in enumerate(notebook.cells) if cell.cell_type == "code"), 0)
     # nbgrader may read its settings twice, and then takes each added step twice.
@@ -86,7 +86,14 @@ def pack(notebook: Any, grade_id: str, packed: str) -> None:
     cell.metadata["jupyter"] = {**cell.metadata.get("jupyter", {}), "source_hidden": True}
     cell.metadata.update(cellView="form", editable=False, deletable=False)
     if grade_id:
-        cell.metadata.nbgrader.checksum = compute_checksum(cell)
+        key = digest(json.dumps(cell))
+        cell.metadata.nbgrader.update(cached(cache, key, lambda: _checksum(cell)))
+
+
+def _checksum(cell: Any) -> dict[str, str]:
+    from nbgrader.utils import compute_checksum  # most of an unchanged release's time
+
+    return {"checksum": compute_checksum(cell)}
 
 
 def _same(name: str, old: bytes, new: bytes) -> bool:
