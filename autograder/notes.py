@@ -62,6 +62,7 @@ WORDING = {
         "`{test}` failed after the grader refused the code something that Jupyter allows, "
         "such as starting a program or opening a file outside its folder."
     ),
+    "no-module": "`{test}` failed, and the code imports a module that the grader does not have.",
     "own-limit": "`{test}` failed at one of the grader's limits, which Jupyter does not have.",
     "restarted": "`{test}` failed after a crash had wiped what earlier tests left behind.",
     "passes-inside": (

@@ -20,6 +20,7 @@ from autograder.syntax.statements import Statement
 log = logging.getLogger(__name__)
 # nbgrader has none of these, so honest work may meet them.
 OUR_OWN_LIMITS = {"memory_mb", "processes", "result_mb", "disk_mb", "file_mb"}
+NO_MODULE = ModuleNotFoundError.__name__
 
 
 @dataclass
@@ -126,14 +127,18 @@ class Runner:
         if result.passed or result.concern:
             return result
         incidents, limits, refused = process.incidents, {result.limit}, "refused" in result.signs
-        if incidents.limits or incidents.refused:
+        lacks_module = result.fault.startswith(NO_MODULE)
+        if incidents.limits or incidents.refused or incidents.errors:
             cells = {located.cell for located in program.core(test, test.fetched)}
             near = [s for s in program.before(test) if s.cell in cells or not test.independent]
             limits |= {incidents.limits[located] for located in near if located in incidents.limits}
             refused |= not incidents.refused.isdisjoint(near)
+            errors = [error for s, error in incidents.errors.items() if s.cell in cells]
+            lacks_module |= any(error.kind == NO_MODULE for error in errors)
         reasons = {
             "budget": "budget" in limits,
             "refused": refused,
+            "no-module": lacks_module,
             "own-limit": bool(limits & OUR_OWN_LIMITS),
             "restarted": process.lost_state and not test.independent,
         }

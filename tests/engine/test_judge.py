@@ -174,6 +174,14 @@ def test_what_the_sandbox_refuses_is_no_silent_zero(empty):
     assert "the grader refused" in result["ada"]["notes"][0]
 
 
+def test_a_module_that_was_not_handed_in_is_no_silent_zero(empty):
+    inside = "def double(x):\n    import mine\n    return mine.double(x)"
+    students = {"above": {"double": "from mine import double"}, "inside": {"double": inside}}
+    for result in graded(empty, [DOUBLE, hidden("t", "assert double(1) == 2")], students).values():
+        assert "a module that the grader does not have" in result["notes"][0]
+        assert result["status"] == "needs_review"
+
+
 def test_a_students_folders_keep_their_shape(empty):
     master = write_master(empty, "task", [DOUBLE, hidden("t", "assert double(1) == 2")])
     folder = empty / "class/ada/task"
