@@ -1,5 +1,6 @@
 """Notebook files as plain cells. Lenient, since a student's file need not fit the schema."""
 
+import hashlib
 import json
 from dataclasses import dataclass, field
 from typing import Any
@@ -28,6 +29,18 @@ class Cell:
     @property
     def grade_id(self) -> str:
         return str(self.nbgrader.get("grade_id", ""))
+
+    @property
+    def checksum(self) -> str:
+        """As nbgrader works it out at release. Importing nbgrader for it would be slow."""
+        grade, solution, locked = (
+            bool(self.nbgrader.get(k)) for k in ("grade", "solution", "locked")
+        )
+        points = self.nbgrader.get("points") if grade else ""
+        flags = f"{grade}{solution}{not solution and (grade or locked)}"
+        worth = f"{points}.0" if type(points) is int else points
+        text = f"{self.source}{self.kind}{flags}{self.grade_id}{worth}"
+        return hashlib.md5(text.encode(errors="replace"), usedforsecurity=False).hexdigest()
 
 
 def read_cells(data: bytes) -> list[Cell]:

@@ -38,9 +38,7 @@ def make_standalone(
     """A notebook that needs no other file is left as it is."""
     checks, data = checks_of(assignment, master), _data(assignment)
     if checks or data:
-        packed = payload(checks, data, earlier.get(master.name, ""))
-        cache = assignment.cache / f"{assignment.name}.{master.name}.checksum"
-        pack(notebook, set_up_id(master), packed, cache)
+        pack(notebook, set_up_id(master), payload(checks, data, earlier.get(master.name, "")))
 
 
 def checks_of(assignment: Assignment, master: Master) -> dict[str, bytes]:

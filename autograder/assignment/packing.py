@@ -14,8 +14,7 @@ from typing import Any
 from autograder.assignment.master import Master
 from autograder.assignment.set_up import _set_up
 from autograder.authoring.recording import RECORDED, same_but_for_rounding
-from autograder.files import cached, digest
-from autograder.notebook import PACKED_END, PACKED_START, without_packed
+from autograder.notebook import PACKED_END, PACKED_START, Cell, without_packed
 
 SMALL_DATA_BYTES = 500_000  # in all; more would make the cell slow to run and to open
 BYTES_FOR_AN_ENTRY = 200
@@ -68,7 +67,7 @@ def set_up_id(master: Master) -> str:
     return ""
 
 
-def pack(notebook: Any, grade_id: str, packed: str, cache: Path) -> None:
+def pack(notebook: Any, grade_id: str, packed: str) -> None:
     """Into the cell with this id; without one, into a new cell above all code."""
     import nbformat
 
@@ -86,14 +85,8 @@ def pack(notebook: Any, grade_id: str, packed: str, cache: Path) -> None:
     cell.metadata["jupyter"] = {**cell.metadata.get("jupyter", {}), "source_hidden": True}
     cell.metadata.update(cellView="form", editable=False, deletable=False)
     if grade_id:
-        key = digest(json.dumps(cell))
-        cell.metadata.nbgrader.update(cached(cache, key, lambda: _checksum(cell)))
-
-
-def _checksum(cell: Any) -> dict[str, str]:
-    from nbgrader.utils import compute_checksum  # most of an unchanged release's time
-
-    return {"checksum": compute_checksum(cell)}
+        flags = cell.metadata.nbgrader
+        flags.checksum = Cell("code", cell.source, nbgrader=flags).checksum
 
 
 def _same(name: str, old: bytes, new: bytes) -> bool:
