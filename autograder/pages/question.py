@@ -2,14 +2,14 @@
 
 import html
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
+lazy from xml.etree.ElementTree import tostring
 
 from markupsafe import Markup
+lazy import mistune
+lazy from latex2mathml.converter import convert_to_element
 
 from autograder.pages.text import clip, with_amounts
-
-if TYPE_CHECKING:
-    from mistune import Markdown
 
 
 @lru_cache(maxsize=256)
@@ -20,9 +20,7 @@ def typeset(text: str, line_breaks: bool = False) -> Markup:
 
 
 @cache
-def _markdown(line_breaks: bool) -> Markdown:
-    import mistune
-
+def _markdown(line_breaks: bool) -> mistune.Markdown:
     class Renderer(mistune.HTMLRenderer):
         def heading(self, text: str, level: int, **attrs: Any) -> str:
             return f"<h3>{text}</h3>"  # below the page's own headings, whatever its level
@@ -47,17 +45,16 @@ def _markdown(line_breaks: bool) -> Markdown:
 
 
 def _mathml(tex: str, display: str) -> str:
-    """Browsers typeset MathML without a script. TeX that will not convert is shown as typed."""
-    from xml.etree.ElementTree import tostring
+    """Browsers typeset MathML without a script. TeX that will not convert is shown as typed.
 
+    Not by math-core, as on the lectures' site: a student's deep nesting would crash the process.
+    """
     try:
-        from latex2mathml.converter import convert_to_element
-
         math = convert_to_element(tex, display=display)
+        for element in math.iter():
+            element.text = html.unescape(element.text or "")  # it writes its signs as entities
+            for attribute in ("href", "src", "style", "class", "id"):  # TeX can ask for these
+                element.attrib.pop(attribute, None)
+        return tostring(math, encoding="unicode")
     except Exception:  # the converter's errors share no base class
         return f"<code>{html.escape(tex)}</code>"
-    for element in math.iter():
-        element.text = html.unescape(element.text or "")  # it writes its signs as entities
-        for attribute in ("href", "src", "style", "class", "id"):  # TeX can ask for these
-            element.attrib.pop(attribute, None)
-    return tostring(math, encoding="unicode")

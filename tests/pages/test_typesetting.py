@@ -90,7 +90,6 @@ def test_odd_code_of_many_lines_is_shown_quickly(unit):
 
 
 def test_mathematics_becomes_mathml():
-    pytest.importorskip("latex2mathml")
     shown = parsed(typeset(r"Is $\lambda_1 < \text{<b>}$ so? $$\frac{a}{b}$$"))
     assert read(shown, "math") == ["λ1<<b>", "ab"]
     assert read(shown, "math[display=block] mfrac") == ["ab"]
@@ -98,6 +97,11 @@ def test_mathematics_becomes_mathml():
 
 def test_broken_mathematics_is_shown_as_typed():
     assert read(parsed(typeset(r"Take $x^$.")), "code") == ["x^"]
+
+
+def test_mathematics_nested_beyond_reason_is_shown_as_typed():
+    tex = "{" * 5000 + "x" + "}" * 5000
+    assert read(parsed(typeset(f"${tex}$")), "code") == [tex]
 
 
 def test_a_question_needs_no_other_file():
