@@ -7,10 +7,9 @@ from autograder.collect import open_stores
 from autograder.collect.counting import Chooser, Shares
 from autograder.collect.store import SubmissionStore
 from autograder.course import Course
-from autograder.errors import CourseError
 from autograder.files import write_whole
 from autograder.record.decisions import read_decisions
-from autograder.record.gradebook import Gradebook
+from autograder.record.gradebook import Gradebook, nothing_graded
 from autograder.recover.choose import Recogniser
 from autograder.result import Result
 
@@ -35,7 +34,7 @@ def graded_chooser(course: Course, assignment: str) -> Chooser:
     """Refuses if nobody has been graded."""
     if (chooser := chooser_for(course, assignment)).graded:
         return chooser
-    raise CourseError(f"Nothing is graded yet. Run `autograder grade {assignment} PATH` first.")
+    raise nothing_graded(assignment)
 
 
 def stores_at_rest(course: Course, assignment: str) -> list[SubmissionStore]:

@@ -12,7 +12,6 @@ from filelock import FileLock
 
 from autograder.assignment.stale import format_1_tests_digest, tests_digest
 from autograder.course import CLUTTER, Course
-from autograder.errors import CourseError
 from autograder.files import digest, files_in, printable, write_whole
 from autograder.identical import identical_work, shared_samples
 from autograder.late import due_date, lateness
@@ -20,7 +19,7 @@ from autograder.pages import feedback
 from autograder.pages.report import report_page
 from autograder.record.decisions import read_decisions
 from autograder.record.due_dates import copy_due_date
-from autograder.record.gradebook import Gradebook
+from autograder.record.gradebook import Gradebook, nothing_graded
 from autograder.record.rubrics import applied_rubrics
 from autograder.record.table import grades_csv
 from autograder.student_grade import StudentGrade
@@ -62,17 +61,6 @@ def read_grades(course: Course, assignment: str) -> list[StudentGrade]:
     return _read(course, assignment)[0]
 
 
-def graded_assignments(course: Course) -> list[str]:
-    """Those in which anyone has been graded. Refuses if there is none."""
-    graded = []
-    for name in course.assignment_names() if course.gradebook.is_file() else []:
-        with Gradebook.open(course, name) as book:
-            graded += [name] if book.entries() else []
-    if not graded:
-        raise CourseError("Nothing is graded yet. Run `autograder grade ASSIGNMENT PATH` first.")
-    return graded
-
-
 def _write_feedback(
     course: Course, assignment: str, grades: list[StudentGrade], last: dict[str, list]
 ) -> dict[str, list]:
@@ -97,9 +85,8 @@ def _stamp(path: Path) -> list[int]:
 
 def _read(course: Course, assignment: str) -> tuple[list[StudentGrade], list[str]]:
     tests = tests_digest(course, assignment)
-    nothing = CourseError(f"Nothing is graded yet. Run `autograder grade {assignment} PATH` first.")
     if not course.gradebook.is_file():
-        raise nothing
+        raise nothing_graded(assignment)
     decided = defaultdict(list)
     for decision in read_decisions(course, assignment):
         decided[decision.student].append(decision)
@@ -109,7 +96,7 @@ def _read(course: Course, assignment: str) -> tuple[list[StudentGrade], list[str
         book.restamp(format_1_tests_digest(course, assignment), tests)
         book.commit()  # or markers' saves would wait for all of the reading below
         if not (entries := book.entries()):
-            raise nothing
+            raise nothing_graded(assignment)
         marks = book.marks(entries)
         for student, by_question in rubrics.items():
             for key in by_question.keys() & marks[student].keys():

@@ -5,9 +5,10 @@ from typing import Literal
 
 from autograder.course import CONFIG_FILE, Course
 from autograder.errors import CourseError
-from autograder.marking.classwork import follow_rubric_file
+from autograder.marking.rubric_edits import follow_rubric_file
 from autograder.pages import outline
-from autograder.publish import graded_assignments, publish
+from autograder.publish import publish
+from autograder.record.gradebook import last_graded_first, nothing_graded
 from autograder.record.people import Person, people, roster
 from autograder.record.table import as_text, csv_text
 from autograder.student_grade import StudentGrade
@@ -66,8 +67,10 @@ class Term:
 
 def read_term(course: Course) -> Term:
     """An assignment that no one has been graded in yet is left out, and has no weight."""
+    if not (graded := last_graded_first(course)):
+        raise nothing_graded()
     full, rows = {}, {person.key: Row(person) for person in roster(course)}
-    for assignment in graded_assignments(course):
+    for assignment in sorted(graded, key=course.assignment_names().index):
         follow_rubric_file(course, assignment)
         grades = publish(course, assignment)
         full[assignment] = max(grade.max_total for grade in grades)

@@ -3,13 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from autograder.lms.claims import Claim
 from autograder.lms.listing import ListedFile, is_notebook
+from autograder.lms.markup import text_of
 from autograder.lms.times import EXAMPLE, TIMESTAMP_FILE, read_time
 
 # What people hand in instead of a notebook counts too, so that it is reported and not missed.
@@ -107,9 +107,7 @@ def _timed(
     common = Claim(listing[0], folder[-1], (), label="/".join(folder))
     for listed in listing:
         if listed.parts[start:] == (TIMESTAMP_FILE,):
-            text = ""
-            with suppress(Exception), listed.open() as file:
-                text = file.read(200).decode("utf-8-sig", errors="replace").strip()
+            text = text_of(listed)[:200].strip()
             time = read_time(text, zone)
             doubt = f"{TIMESTAMP_FILE} says {text!r}, which is not one clear time; {EXAMPLE}"
             common = replace(common, time=time, notes=() if time else (doubt,))

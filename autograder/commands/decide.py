@@ -14,6 +14,7 @@ from autograder.finding import Finder
 from autograder.grading import regrade
 from autograder.lms.times import shown_time
 from autograder.lms.times_table import read_times
+from autograder.marking.rubric_edits import follow_rubric_file
 from autograder.publish import publish, read_grades
 from autograder.record.decisions import record
 from autograder.run.sandbox import Mode
@@ -41,6 +42,7 @@ def run(
     if bool(student) == bool(times):
         raise CourseError("Name one student, or give --times FILE for the class.")
     with course.locked():
+        follow_rubric_file(course, assignment)
         grades = {each.student: each for each in read_grades(course, assignment)}
         stores = stores_at_rest(course, assignment)
         everyone = Finder(graded_chooser(course, assignment).authors(stores), grades)

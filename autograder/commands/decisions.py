@@ -9,6 +9,7 @@ from autograder.errors import CourseError
 from autograder.files import printable
 from autograder.grading import regrade
 from autograder.lms.times import shown_time
+from autograder.marking.rubric_edits import follow_rubric_file
 from autograder.publish import publish, read_grades
 from autograder.record import decisions as recorded
 from autograder.run.sandbox import Mode
@@ -61,6 +62,7 @@ def outcome(before: StudentGrade | None, after: StudentGrade) -> str:
 def _undo(course: Course, decision: Decision, by: str, jobs: int, sandbox: Mode) -> list[str]:
     assignment = decision.assignment
     with course.locked():
+        follow_rubric_file(course, assignment)
         before = {each.student: each for each in read_grades(course, assignment)}
         undone = recorded.undo(course, decision.number, by)
         if undone.bears_on_attempts:

@@ -21,7 +21,7 @@ from autograder.lms.numbers import read_number, write_number
 from autograder.lms.recognise import read_sheet
 from autograder.lms.rows import RowIndex
 from autograder.lms.sheet import Sheet
-from autograder.marking.classwork import follow_rubric_file
+from autograder.marking.rubric_edits import follow_rubric_file
 from autograder.publish import publish
 from autograder.record.decisions import record
 from autograder.record.exported import read_exported, save_exported
@@ -50,11 +50,11 @@ def run(
     maximum = _points(out_of) if out_of else column_maximum(chosen)
     index, place = RowIndex(sheet), f"{sheet.lms}: {chosen.title}"
     with course.locked():
+        follow_rubric_file(course, assignment)
         chooser = graded_chooser(course, assignment)
         standing = matches_in_force(chooser.decisions)
         given = read_matches(match or [], chooser.graded, index)
         outdated, unread = learn_from_sheet(chooser, index, standing | given)
-        follow_rubric_file(course, assignment)
         grades = publish(course, assignment)
         work = [grade.submission for grade in grades]
         matching = match_rows(index, work, standing | given)

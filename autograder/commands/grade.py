@@ -8,6 +8,7 @@ from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.files import printable
 from autograder.grading import grade_class
+from autograder.marking.rubric_edits import follow_rubric_file
 from autograder.record.table import as_json
 from autograder.run.sandbox import Mode
 from autograder.student_grade import StudentGrade
@@ -18,6 +19,7 @@ MAX_LISTED = 40
 def run(
     course: Course, assignment: str, path: Path, jobs: int, sandbox: Mode, json_only: bool
 ) -> None:
+    follow_rubric_file(course, assignment)
     grades = grade_class(course, assignment, path, jobs, sandbox)
     if json_only:
         print(json.dumps([as_json(course, assignment, s) for s in grades], indent=1))

@@ -6,13 +6,14 @@ from pathlib import Path
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.files import printable
-from autograder.marking.classwork import Classwork, last_graded_first
+from autograder.marking.classwork import Classwork
 from autograder.marking.links import marker_names
 from autograder.marking.republish import Republisher
 from autograder.pages.text import count
+from autograder.record.gradebook import last_graded_first, nothing_graded
 lazy from autograder.marking import server
 lazy from autograder.marking.formgrader import serve_formgrader
-lazy from autograder.marking.sheet_reading import read_sheet
+lazy from autograder.marking.sheet_reading import read_marker_sheet
 lazy from autograder.marking.sheet_writing import write_sheets
 lazy from autograder.publish import publish
 
@@ -50,10 +51,10 @@ def _graded(course: Course, assignment: str | None, demo: bool) -> list[str]:
         course.source(assignment)
     if graded := [name for name in last_graded_first(course) if assignment in (None, name)]:
         return graded
-    first = (
-        f"demo {assignment or ''}".strip() if demo else f"grade {assignment or 'ASSIGNMENT'} PATH"
-    )
-    raise CourseError(f"Nothing is graded yet. Run `autograder {first}` first.")
+    if not demo:
+        raise nothing_graded(assignment)
+    command = f"autograder demo {assignment or ''}".strip()
+    raise CourseError(f"Nothing is graded yet. Run `{command}` first.")
 
 
 def _serve(
@@ -109,7 +110,7 @@ def _write_sheets(work: Classwork, markers: list[str], folder: Path) -> None:
 
 
 def _read_sheet(course: Course, assignment: str | None, path: Path, demo: bool) -> None:
-    sheet = read_sheet(course, path)
+    sheet = read_marker_sheet(course, path)
     if assignment not in (None, sheet.assignment):
         raise CourseError(f"{path} is a sheet of {sheet.assignment}, not of {assignment}.")
     work = Classwork(course, sheet.assignment, demo)

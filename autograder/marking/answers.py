@@ -10,7 +10,8 @@ from typing import Literal
 
 from autograder.course import Course
 from autograder.files import digest
-from autograder.marking.handed_in import Output, is_notebook, outputs_of, own_files, pasted_pictures
+from autograder.lms.listing import is_notebook
+from autograder.marking.handed_in import Output, outputs_of, own_files, pasted_pictures
 from autograder.marking.questions import Question
 from autograder.notebook import read_cells
 from autograder.record.gradebook import StoredResult
@@ -39,7 +40,7 @@ class Answer:
     @property
     def other_files(self) -> list[Path]:
         """What was handed in besides notebooks. The answer may be in one."""
-        return [file for file in own_files(self.entry.submission) if not is_notebook(file)]
+        return [file for file in own_files(self.entry.submission) if not is_notebook(file.name)]
 
     @property
     def has_picture(self) -> bool:

@@ -15,34 +15,13 @@ from autograder.pages.text import count
 from autograder.record.database import opened
 from autograder.record.decisions import read_decisions
 from autograder.record.gradebook import Gradebook, StoredResult
-from autograder.record.rubrics import TABLES, MarkRow, applied_rubrics, mark_rows, stored_items
+from autograder.record.rubrics import TABLES, MarkRow, mark_rows, stored_items
 from autograder.student_grade import Item
 
 # Saving a result replaces its row, which gives it a higher rowid.
 RESULTS_STAMP = "SELECT count(*), max(rowid) FROM autograder_result"
 HANDLES = """SELECT submitted_assignment.id, student_id FROM submitted_assignment
     JOIN assignment ON assignment_id = assignment.id WHERE name = ? ORDER BY 1"""
-GRADED = """SELECT name FROM assignment
-    JOIN submitted_assignment ON assignment_id = assignment.id
-    JOIN autograder_result ON submission_id = submitted_assignment.id
-    GROUP BY name ORDER BY max(autograder_result.rowid) DESC"""
-
-
-def last_graded_first(course: Course) -> list[str]:
-    """The graded assignments, found without reading any result."""
-    if not course.gradebook.is_file():
-        return []
-    with opened(course) as database:
-        if not database.execute("PRAGMA table_info(autograder_result)").fetchall():
-            return []
-        names = course.assignment_names()
-        return [name for (name,) in database.execute(GRADED) if name in names]
-
-
-def follow_rubric_file(course: Course, assignment: str) -> None:
-    """Before grades leave: the file may have been edited since the page was last open."""
-    if applied_rubrics(course, assignment):
-        Classwork(course, assignment)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.files import MB
+from autograder.lms.listing import is_notebook
 from autograder.notebook import Cell, Unreadable, read_cells
 from autograder.submission import RECEIPT, Submission
 
@@ -49,10 +50,6 @@ def own_files(submission: Submission) -> list[Path]:
     return [file for file in submission.files if file.name != RECEIPT]
 
 
-def is_notebook(file: Path) -> bool:
-    return file.suffix.lower() == ".ipynb"
-
-
 def shown_file(path: Path) -> ShownFile:
     """As much of it as a page can show. The marker can download the rest."""
     if not path.is_file() or path.stat().st_size > LARGEST_SHOWN_MB * MB:
@@ -79,7 +76,8 @@ def outputs_of(cell: Cell) -> list[Output]:
 def pasted_pictures(text: str, submission: Submission) -> list[Output]:
     """Colab puts a picture in the text itself; Jupyter attaches it to the text's cell."""
     found = [Output(picture=data, type=kind) for kind, data in INLINE_PICTURE.findall(text)]
-    for file in filter(is_notebook, submission.files if "attachment:" in text else ()):
+    notebooks = [file for file in submission.files if is_notebook(file.name)]
+    for file in notebooks if "attachment:" in text else ():
         with suppress(OSError, ValueError, RecursionError, LookupError, TypeError, AttributeError):
             for cell in json.loads(file.read_bytes(), strict=False)["cells"]:
                 source = _joined(cell.get("source")).replace("\r\n", "\n").strip()

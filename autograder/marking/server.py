@@ -25,7 +25,7 @@ from tornado.web import Application, HTTPError, RequestHandler
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.files import MB, write_whole
-from autograder.marking.classwork import Classwork, last_graded_first
+from autograder.marking.classwork import Classwork
 from autograder.marking.handed_in import own_files, shown_file
 from autograder.marking.handing_out import Holds
 from autograder.marking.links import tokens
@@ -35,6 +35,7 @@ from autograder.marking.reviews import QUEUE
 from autograder.marking.tab import CALLS, Tab, entry_of
 from autograder.marking.views import render
 from autograder.pages.render import TEMPLATES
+from autograder.record.gradebook import last_graded_first
 
 log = logging.getLogger(__name__)
 STATIC = {path.name: path for path in Path(__file__).with_name("static").iterdir()}

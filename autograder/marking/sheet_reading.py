@@ -51,7 +51,7 @@ class Filled(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sheet:
+class MarkerSheet:
     """The rows that were filled in, and how many were not."""
 
     path: Path
@@ -85,7 +85,7 @@ class Sheet:
         return len(self.rows) - len(conflicts), conflicts
 
 
-def read_sheet(course: Course, path: Path) -> Sheet:
+def read_marker_sheet(course: Course, path: Path) -> MarkerSheet:
     """Rows may be in any order, and other columns may have been added."""
     with opened(course) as database:
         database.executescript(TABLES)
@@ -106,7 +106,8 @@ def read_sheet(course: Course, path: Path) -> Sheet:
         raise CourseError(f"{path} has {fault}. Nothing was saved.")
     ((assignment, marker),) = owners
     empty = len({row.key for row in rows if row.key in shares} - filled.keys())
-    return Sheet(path, assignment, marker, [(r, shares[key]) for key, r in filled.items()], empty)
+    marked = [(row, shares[key]) for key, row in filled.items()]
+    return MarkerSheet(path, assignment, marker, marked, empty)
 
 
 def _items(letters: str, ids: list[str], marks: Marks) -> list[str]:

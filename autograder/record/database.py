@@ -18,3 +18,11 @@ def opened(course: Course) -> Iterator[sqlite3.Connection]:
             yield database
     except (sqlite3.DatabaseError, ValidationError) as error:
         raise CourseError(f"{course.shown(course.gradebook)} cannot be used: {error}") from None
+
+
+def has_table(course: Course, name: str) -> bool:
+    """False also where there is no gradebook, which this does not create."""
+    if not course.gradebook.is_file():
+        return False
+    with opened(course) as database:
+        return bool(database.execute("SELECT * FROM pragma_table_info(?)", [name]).fetchone())

@@ -17,7 +17,8 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from autograder.course import Course
-from autograder.record.database import opened
+from autograder.errors import CourseError
+from autograder.record.database import has_table, opened
 from autograder.result import Result
 from autograder.student_grade import Mark, StudentGrade
 from autograder.submission import Submission
@@ -33,6 +34,10 @@ CELLS = """SELECT notebook.id, notebook.name, base_cell.id, base_cell.name, base
 OF_STUDENTS = """JOIN submitted_notebook ON submitted_notebook.id = notebook_row
     JOIN submitted_assignment ON submitted_assignment.id = submitted_notebook.assignment_id
     WHERE submitted_assignment.assignment_id = ?"""
+GRADED = """SELECT name FROM assignment
+    JOIN submitted_assignment ON assignment_id = assignment.id
+    JOIN autograder_result ON submission_id = submitted_assignment.id
+    GROUP BY name ORDER BY max(autograder_result.rowid) DESC"""
 
 
 @dataclass(frozen=True)
@@ -60,6 +65,21 @@ class CellRow:
     graded: bool
     commented: bool
     max_points: float
+
+
+def last_graded_first(course: Course) -> list[str]:
+    """The assignments in which anyone has been graded, found without reading any result."""
+    if not has_table(course, "autograder_result"):
+        return []
+    names = course.assignment_names()
+    with opened(course) as database:
+        return [name for (name,) in database.execute(GRADED) if name in names]
+
+
+def nothing_graded(assignment: str | None = None) -> CourseError:
+    """The refusal of a command that needs grades."""
+    command = f"autograder grade {assignment or 'ASSIGNMENT'} PATH"
+    return CourseError(f"Nothing is graded yet. Run `{command}` first.")
 
 
 class Gradebook:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from autograder.course import Course
 from autograder.lms import service_named
+from autograder.lms.rows import words
 from autograder.record.database import opened
 from autograder.record.gradebook import Gradebook
 from autograder.student_grade import StudentGrade
@@ -66,16 +67,10 @@ def remember_people(
             "REPLACE INTO autograder_person VALUES (?, ?, ?)",
             [(person.key, person.name, json.dumps(list(ids[person]))) for person in ids],
         )
-        database.executemany(
-            "DELETE FROM autograder_behind WHERE rowid = ?",
-            [
-                [row]
-                for row, student in database.execute(
-                    "SELECT rowid, student FROM autograder_behind WHERE assignment = ?",
-                    [assignment],
-                ).fetchall()
-                if student in behind
-            ],
+        database.execute(
+            """DELETE FROM autograder_behind
+            WHERE assignment = ? AND student IN (SELECT value FROM json_each(?))""",
+            [assignment, json.dumps(list(behind))],
         )
         database.executemany(
             "INSERT INTO autograder_behind VALUES (?, ?, ?)",
@@ -93,7 +88,7 @@ class _Known:
         self._by_name: dict[str, set[Person]] = defaultdict(set)
         for key, name, ids in database.execute("SELECT * FROM autograder_person"):
             person = self.by_key[key] = Person(key, name)
-            self._by_name[_letters(name)].add(person)
+            self._by_name[_name_key(name)].add(person)
             for id in (key, *json.loads(ids)):
                 self._by_id[id.casefold()].add(person)
 
@@ -126,7 +121,7 @@ class _Known:
         return self._with_id(text) or self._with_name(text) or Person(text, "")
 
     def _with_name(self, name: str) -> Person | None:
-        named = self._by_name[_letters(name)] if name else set()
+        named = self._by_name[key] if (key := _name_key(name)) else set()
         return next(iter(named)) if len(named) == 1 else None
 
     def _with_id(self, id: str) -> Person | None:
@@ -134,6 +129,6 @@ class _Known:
         return self.by_key.get(id) or (next(iter(found)) if len(found) == 1 else None)
 
 
-def _letters(name: str) -> str:
-    """The same whichever name comes first."""
-    return " ".join(sorted(name.casefold().replace(",", " ").split()))
+def _name_key(name: str) -> str:
+    """The same whichever name comes first, and whatever a file's name has dropped of it."""
+    return " ".join(sorted(words(name)))

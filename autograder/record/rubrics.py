@@ -11,7 +11,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from autograder.course import Course
-from autograder.record.database import opened
+from autograder.record.database import has_table, opened
 from autograder.student_grade import Applied, Item
 
 TABLES = """
@@ -102,14 +102,21 @@ def stored_items(
     return {key: Item(key, points, comment, bool(start)) for key, points, comment, start in rows}
 
 
+def has_marks(course: Course, assignment: str) -> bool:
+    """Whether any was given on the marking page or in a marker's sheet."""
+    if not has_table(course, "autograder_mark"):
+        return False
+    with opened(course) as database:
+        query = "SELECT 1 FROM autograder_mark WHERE assignment = ? LIMIT 1"
+        return bool(database.execute(query, [assignment]).fetchone())
+
+
 def applied_rubrics(course: Course, assignment: str) -> dict[str, dict[str, Applied]]:
     """By student, then by question: the marks that agree with nbgrader's grade and comment."""
-    if not course.gradebook.is_file():
+    if not has_marks(course, assignment):
         return {}
     applied: dict[str, dict[str, Applied]] = defaultdict(dict)
     with opened(course) as database:
-        if not database.execute("PRAGMA table_info(autograder_mark)").fetchall():
-            return {}
         database.execute("BEGIN")  # an item must not change between the reads below
         query = "SELECT DISTINCT question FROM autograder_mark WHERE assignment = ?"
         for (question,) in database.execute(query, [assignment]).fetchall():

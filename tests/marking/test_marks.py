@@ -141,8 +141,8 @@ def test_the_demo_leaves_the_real_rubric_alone(root):
 
 
 @pytest.mark.parametrize("name", [path.parent.name for path in ROOT.glob("solutions/*/*.ipynb")])
-def test_each_shipped_question_has_a_rubric_from_nothing_to_full_marks(name):
-    questions = read_questions(Course.open(ROOT), name)
+def test_each_shipped_question_has_a_rubric_from_nothing_to_full_marks(name, tmp_path):
+    questions = read_questions(replace(Course.open(ROOT), grading=tmp_path), name)
     file = RubricFile(ROOT / "solutions" / name / "rubric.toml", questions)
     for key, question in questions.items():
         assert question.text and question.model
@@ -214,7 +214,21 @@ def test_a_task_in_the_second_of_two_notebooks_is_marked(empty):
     assert grades(empty)["ada"].marks["two/why"].outdated
 
 
-@pytest.mark.parametrize("command", ["term", "export task --into sheet.csv --output filled.csv"])
+def test_the_marker_reads_the_question_as_students_did(empty):
+    asked = cell("Why? ([[points of why]] points)", kind="markdown")
+    write_master(empty, "task", [asked, cell("So.", "why", "markdown", points=3, solution=True)])
+    assert read_questions(Course.open(empty), "task")["why"].text == "Why? (3 points)"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "term",
+        "export task --into sheet.csv --output filled.csv",
+        "grade task inbox",
+        "decide task ben --grade 1 --reason Agreed",
+    ],
+)
 def test_grades_leave_with_the_rubric_as_its_file_now_has_it(root, work, command):
     work.save([change(work, "ada", [2])], "Ann")
     (root / "solutions/task/rubric.toml").write_text(RUBRIC.replace("points = 2", "points = 1.5"))
