@@ -13,6 +13,7 @@ from autograder.assignment.public import Files, is_generated, sort_files, uses_c
 from autograder.assignment.shared import shared_files
 from autograder.course import CLUTTER, NBGRADER_CONFIG, Course
 from autograder.files import cached, digest, files_in
+from autograder.syntax.cells import salvage
 from autograder.syntax.dependencies import closure
 
 PACKAGE = Path(__file__).parents[1]
@@ -78,6 +79,7 @@ class Assignment:
 
     def _record(self) -> dict[str, Any]:
         from autograder.authoring.recording import record
+        from autograder.authoring.variants import load_mistakes
 
         if not any((self.folder / name).is_file() for name in ("examples.py", "mistakes.py")):
             return {}
@@ -89,9 +91,13 @@ class Assignment:
             for statement in cell.statements
         ]
         answers = [cell for master in self.masters for cell in master.asked.values()]
-        names = {name for cell in answers for s in cell.statements for name in s.reads}
-        setup = "\n".join(given[position].source for position in sorted(closure(given, names)[0]))
+        statements = [statement for cell in answers for statement in cell.statements]
         with contextlib.chdir(self.folder):
+            # A wrong solution may use an import that the right one does not.
+            for mistake in load_mistakes(self.folder, self.reference):
+                statements += salvage(mistake.code)[0]
+            needed = closure(given, {name for each in statements for name in each.reads})[0]
+            setup = "\n".join(given[position].source for position in sorted(needed))
             return record(self.folder, self.reference, setup)
 
 
