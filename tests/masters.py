@@ -22,8 +22,9 @@ from autograder.checks.matching import diagnose
 from autograder.checks.student import Sink
 from autograder.config import Settings
 from autograder.course import Course
+from autograder.judge.grader import MadeUp
 from autograder.judge.pool import Judges
-from autograder.judge.verify import grade_notebooks
+from autograder.judge.verify import grade_made_up
 
 SETUP = "import numpy as np"
 
@@ -61,10 +62,10 @@ class Master:
 
     def failures(self, function: str, code: str) -> Iterator[str]:
         """The tests of `function` that fail once `code` has run. The first comes quickly."""
-        notebooks = self._assignment.filled({function: f"{self.reference[function]}\n{code}"})
+        answers = {function: f"{self.reference[function]}\n{code}"}
 
         def failed(focus: str) -> list[str]:
-            (done,) = grade_notebooks(self.judges, [(notebooks, focus)])
+            (done,) = grade_made_up(self.judges, [MadeUp(answers, focus=focus)])
             assert done.result.scores, done.faults
             return [test for test in self.tests[function] if test in done.faults]
 

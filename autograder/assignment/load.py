@@ -15,6 +15,8 @@ from autograder.course import CLUTTER, NBGRADER_CONFIG, Course
 from autograder.files import cached, digest, files_in
 from autograder.syntax.cells import salvage
 from autograder.syntax.dependencies import closure
+lazy from autograder.authoring.recording import Recording
+lazy from autograder.authoring.variants import load_mistakes
 
 PACKAGE = Path(__file__).parents[1]
 
@@ -75,14 +77,14 @@ class Assignment:
     @cached_property
     def recorded(self) -> dict[str, Any]:
         """What the solution and each known mistake give on the public examples."""
-        return cached(self.cache / f"{self.name}.recorded", self.fingerprint, self._record)
+        path = self.cache / f"{self.name}.recorded"
+        return cached(path, self.fingerprint, lambda: self.recording.outputs)
 
-    def _record(self) -> dict[str, Any]:
-        from autograder.authoring.recording import record
-        from autograder.authoring.variants import load_mistakes
-
+    @cached_property
+    def recording(self) -> Recording:
+        """Slow. `recorded` keeps its outputs from one run to the next."""
         if not any((self.folder / name).is_file() for name in ("examples.py", "mistakes.py")):
-            return {}
+            return Recording(self.folder, {}, "")
         given = [
             statement
             for master in self.masters
@@ -98,7 +100,7 @@ class Assignment:
                 statements += salvage(mistake.code)[0]
             needed = closure(given, {name for each in statements for name in each.reads})[0]
             setup = "\n".join(given[position].source for position in sorted(needed))
-            return record(self.folder, self.reference, setup)
+            return Recording(self.folder, self.reference, setup)
 
 
 def fingerprint(course: Course, name: str) -> str:

@@ -4,20 +4,21 @@ import inspect
 import json
 import math
 import os
-from collections.abc import Callable, Mapping
-from contextlib import redirect_stdout, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import chdir, contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
 from autograder import checks
 from autograder.authoring.files import own_checks
-from autograder.authoring.guide import load_guide
+from autograder.authoring.guide import Guide, load_guide
 from autograder.authoring.variants import Variant, load_mistakes
 from autograder.checks import Question, Trial, families, known
-from autograder.checks.matching import diagnose, no_warnings
+from autograder.checks.matching import diagnosis_of, no_warnings
 from autograder.checks.serialization import NotData, decode, encode
 from autograder.checks.student import Sink, figures_apart
 from autograder.checks.trial import call
+from autograder.checks.values import simplified
 from autograder.errors import CourseError
 from autograder.files import write_whole
 
@@ -25,64 +26,88 @@ RECORDED = "recorded.json"
 ABOUT = "assignment.json"
 
 
-def record(folder: Path, reference: Mapping[str, str], setup: str) -> dict[str, Any]:
-    guide = load_guide(folder)
-    questions = guide.questions
-    variants = load_mistakes(folder, reference)
-    for name in questions.keys() - reference.keys():
+class Recording:
+    """The solution and each known mistake, run on the public examples in this process."""
+
+    def __init__(self, folder: Path, reference: Mapping[str, str], setup: str) -> None:
+        """`setup` is what the `reference` solutions need of the handout's cells."""
+        guide, self._folder = load_guide(folder), folder
+        self._mistakes = load_mistakes(folder, reference)
+        _refuse_strays(folder, guide, reference, self._mistakes)
+        self._trials: dict[Variant, Trial] = {}
+        self._right: dict[str, Any] = {"__name__": "__main__"}
+        with self._running():
+            for source in (setup, *(reference[n] for n in reference if n not in guide.own_results)):
+                exec(source, self._right)
+            self.outputs = {name: self._outputs(each) for name, each in guide.questions.items()}
+
+    def names(self) -> list[list[str]]:
+        """What the checks call each of the known mistakes, in order."""
+        with self._running():
+            return [_named(self._trials[mistake]) for mistake in self._mistakes]
+
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        os.environ["MPLBACKEND"] = "Agg"  # a solution that draws must open no window
+        with chdir(self._folder), no_warnings(), redirect_stdout(Sink()), own_checks():
+            try:
+                yield
+            except CourseError as error:
+                raise CourseError(f"{self._folder.name}/{error}") from None
+
+    def _outputs(self, question: Question) -> dict[str, Any]:
+        function = figures_apart()(self._right[question.function])
+        parameters = inspect.signature(function).parameters.values()
+        given = {name for example in question.examples for name in example.inputs}
+        for name in given.difference(p.name for p in parameters):
+            raise CourseError(f"examples.py: {question.function} has no parameter {name!r}.")
+        keywords = [
+            p.name for p in parameters if p.default is not p.empty or p.kind is p.KEYWORD_ONLY
+        ]
+        mistakes = [each for each in self._mistakes if each.function == question.function]
+        recorded = {
+            "keywords": keywords,
+            "expected": _expected(question, function, keywords),
+            "messages": _messages(question, mistakes),
+            "known": [],
+        }
+        found: list[list[Any]] = []
+        for mistake in mistakes:
+            trial = self._trials[mistake] = Trial(
+                question, recorded, _defined(mistake, self._right)
+            )
+            if _needs_a_record(mistake, trial):
+                entry = [mistake.id, known.behaviour(trial)]
+                if not any(same_but_for_rounding(entry, other) for other in found):
+                    found.append(entry)
+        recorded["known"] = found  # only now, so that no mistake above was named by another's
+        return recorded
+
+
+def _refuse_strays(
+    folder: Path, guide: Guide, reference: Mapping[str, str], mistakes: list[Variant]
+) -> None:
+    for name in guide.questions.keys() - reference.keys():
         raise CourseError(f"{folder.name}/examples.py: {name} is not a graded function.")
     for name in guide.own_results.keys() - reference.keys():
         raise CourseError(f"{folder.name}/examples.py: {name} is not a variable of an answer.")
-    for name in {variant.function for variant in variants} - questions.keys():
+    for name in {mistake.function for mistake in mistakes} - guide.questions.keys():
         raise CourseError(f"{folder.name}/mistakes.py: {name} has no question in examples.py.")
-    os.environ["MPLBACKEND"] = "Agg"  # a solution that draws must open no window
-    with no_warnings(), redirect_stdout(Sink()), own_checks():
-        right: dict[str, Any] = {"__name__": "__main__"}
-        for source in (setup, *(reference[n] for n in reference if n not in guide.own_results)):
-            exec(source, right)
-        try:
-            return {
-                name: _record(question, right, [v for v in variants if v.function == name])
-                for name, question in questions.items()
-            }
-        except CourseError as error:
-            raise CourseError(f"{folder.name}/{error}") from None
 
 
-def _record(question: Question, right: dict[str, Any], variants: list[Variant]) -> dict[str, Any]:
-    function = figures_apart()(right[question.function])
-    parameters = inspect.signature(function).parameters.values()
-    given = {name for example in question.examples for name in example.inputs}
-    for name in given.difference(p.name for p in parameters):
-        raise CourseError(f"examples.py: {question.function} has no parameter {name!r}.")
-    keywords = [p.name for p in parameters if p.default is not p.empty or p.kind is p.KEYWORD_ONLY]
-    recorded = {
-        "keywords": keywords,
-        "expected": _expected(question, function, keywords),
-        "messages": _messages(question, variants),
-        "known": [],
-    }
-    found: list[list[Any]] = []
-    for variant in variants:
-        wrong = _defined(variant, right)
-        if variant.id in question.signs and "random" in variant.code:
-            continue  # Its outputs would differ from one release to the next.
-        if variant.id in families.MESSAGES:  # These need no record, if they are found without.
-            named = diagnose(question, recorded, wrong).mistakes
-            if variant.id in [mistake.id for mistake in named]:
-                continue
-        trial = Trial(question, recorded, wrong)
-        failed = trial.first_wrong()
-        # One final example says too little to overrule the sign that was written for it.
-        if (
-            failed
-            and known.is_telling(trial)
-            and not (failed.final and variant.id in question.signs)
-        ):
-            entry = [variant.id, known.behaviour(trial)]
-            if not any(same_but_for_rounding(entry, other) for other in found):
-                found.append(entry)
-    return recorded | {"known": found}
+def _needs_a_record(mistake: Variant, trial: Trial) -> bool:
+    has_sign = mistake.id in trial.question.signs
+    if has_sign and "random" in mistake.code:
+        return False  # Its outputs would differ from one release to the next.
+    if mistake.id in families.MESSAGES and mistake.id in _named(trial):
+        return False
+    failed = trial.first_wrong()
+    # One final example says too little to overrule the sign that was written for it.
+    return bool(failed and known.is_telling(trial) and not (failed.final and has_sign))
+
+
+def _named(trial: Trial) -> list[str]:
+    return [finding.id for finding in diagnosis_of(trial).mistakes]
 
 
 def _expected(question: Question, function: Callable[..., Any], keywords: list[str]) -> list[Any]:
@@ -117,7 +142,8 @@ def _defined(variant: Variant, right: dict[str, Any]) -> Callable[..., Any]:
         raise CourseError(
             f"mistakes.py: {variant.function}, {variant.id}: {type(error).__name__}: {error}"
         ) from None
-    return figures_apart()(names[variant.function])
+    function = figures_apart()(names[variant.function])
+    return lambda *args, **kwargs: simplified(function(*args, **kwargs))
 
 
 def checks_files(recorded: dict[str, Any], about: dict[str, Any]) -> dict[str, bytes]:

@@ -39,12 +39,12 @@ def diagnose(
     with no_warnings():
         trial = Trial(question, recorded, function)
         try:
-            return _diagnosis(trial)
+            return diagnosis_of(trial)
         except Stopped as stopped:
             return _endless(trial, stopped)
 
 
-def _diagnosis(trial: Trial) -> Diagnosis:
+def diagnosis_of(trial: Trial) -> Diagnosis:
     required = [example for example in trial.usual if not example.probe]
     if all((r := trial.raised(e)) and r.kind == "NotImplementedError" for e in required):
         return Diagnosis("not_attempted")

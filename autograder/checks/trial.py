@@ -82,10 +82,16 @@ class Trial:
         self._changes: Callable[[Example], dict[str, Any]] = lambda example: {}
         self._outcomes: dict[Example, CallResult] = {}
         self._marks: dict[Example, Flat] = {}
+        self._passed: dict[Example, bool] = {}
 
     def passes(self, *examples: Example) -> bool:
         """Whether the results are right, whatever became of the inputs."""
-        return all(self._passes(example) for example in examples)
+        for example in examples:
+            if example not in self._passed:
+                self._passed[example] = self._passes(example)
+            if not self._passed[example]:
+                return False
+        return True
 
     def got(self, example: Example, **changes: Any) -> Any:
         """The result as a float array, or a tuple of them; with `changes`, of another call."""
@@ -156,13 +162,13 @@ class Trial:
     def with_unpacking(self, unpacking: Unpacking) -> "Trial":
         """The same calls, read another way."""
         other = copy.copy(self)
-        other.unpacking, other._marks = unpacking, {}
+        other.unpacking, other._marks, other._passed = unpacking, {}, {}
         return other
 
     def with_inputs(self, changes: Callable[[Example], dict[str, Any]]) -> "Trial":
         """New calls with some inputs changed, held against the same expected results."""
         other = copy.copy(self)
-        other._changes, other._outcomes, other._marks = changes, {}, {}
+        other._changes, other._outcomes, other._marks, other._passed = changes, {}, {}, {}
         return other
 
     def _passes(self, example: Example) -> bool:

@@ -30,17 +30,18 @@ def _verify(course: Course, assignment: Assignment, jobs: int, sandbox: Mode) ->
     from autograder.authoring.guide import load_guide
     from autograder.authoring.variants import load_alternatives, load_mistakes
     from autograder.judge import verify
+    from autograder.judge.grader import MadeUp
     from autograder.judge.pool import Judges
 
     right = load_alternatives(assignment.folder, assignment.reference)
     wrong = load_mistakes(assignment.folder, assignment.reference)
-    handed_in = [(assignment.filled({}, solved=False), "")]
-    handed_in += [(assignment.filled({v.function: v.code}), "") for v in right]
+    works = [MadeUp({}, solved=False), *(MadeUp({v.function: v.code}) for v in right)]
     unused = dict.fromkeys(load_guide(assignment.folder).own_results, "")  # slow to work out
-    handed_in += [(assignment.filled(unused | {v.function: v.code}), v.function) for v in wrong]
-    assignment.recorded  # noqa: B018  (once here, and not in each judge)
-    with Judges(course, assignment, sandbox, jobs) as judges:
-        blank, *graded = verify.grade_notebooks(judges, handed_in)
+    works += [MadeUp(unused | {v.function: v.code}, focus=v.function) for v in wrong]
+    with Judges(course, assignment, sandbox, min(jobs, len(works))) as judges:
+        naming = judges.name_mistakes()
+        blank, *graded = verify.grade_made_up(judges, works)
+        names = naming()
 
     problems, free = [], verify.free_points(blank)
     if free and blank.result.auto_score == assignment.auto_max:
@@ -50,8 +51,8 @@ def _verify(course: Course, assignment: Assignment, jobs: int, sandbox: Mode) ->
         ]
     for variant, done in zip(right, graded, strict=False):
         problems += verify.right_problems(f"the alternative {variant.id!r}", done)
-    for variant, done in zip(wrong, graded[len(right) :], strict=True):
-        problems += verify.mistake_problems(variant, done)
+    for mistake in zip(wrong, graded[len(right) :], names, strict=True):
+        problems += verify.mistake_problems(*mistake)
     if problems:
         heading = f"{assignment.name} is not ready ({len(problems)} to mend):"
         raise CourseError("\n  ".join([heading, *problems[:MAX_PROBLEMS]]))

@@ -43,6 +43,6 @@ class Desk:
         if (
             path
             and path not in (":memory:", os.devnull)
-            and (self._folder / os.fsdecode(path)).is_relative_to(self._folder)
+            and Path(os.fsdecode(path)).absolute().is_relative_to(self._folder)
         ):
             raise BridgeFailure("it writes files")

@@ -13,11 +13,12 @@ from autograder.files import MB, write_whole
 from autograder.judge.budget import Budget
 from autograder.judge.desk import Desk
 from autograder.judge.grading_plan import GradingPlan
-from autograder.judge.notebook import GradedNotebook, grade_notebook
+from autograder.judge.notebook import GradedNotebook, grade_notebook, try_answer
 from autograder.judge.rehearsal import Rehearsal, rehearse, solution_of
 from autograder.judge.runner import Runner
 from autograder.judge.student_process import Workspace
 from autograder.judge.visible_checks import checks_for_grading
+from autograder.notebook import cells_of
 from autograder.notes import Note
 from autograder.recover.alignment import CellAlignment
 from autograder.recover.choose import Choice, choose, other_assignments
@@ -39,6 +40,15 @@ class GradedSubmission:
     alignments: dict[str, CellAlignment] = field(default_factory=dict)  # by master
     pictures: dict[str, bytes] = field(default_factory=dict)  # by the file names in `result.plots`
     faults: dict[str, str] = field(default_factory=dict)  # by test; for the author's eyes only
+
+
+@dataclass(frozen=True)
+class MadeUp:
+    """The handout, filled in with the author's own code."""
+
+    answers: dict[str, str]  # the source of a cell, by a name that it defines
+    solved: bool = True  # whether the other cells hold the solution
+    focus: str = ""  # only this answer is tested, and only until it loses a point
 
 
 class Grader:
@@ -75,9 +85,17 @@ class Grader:
         if self._plans[0].innocent is None:
             self._plans = list(map(Rehearsal.applied, rehearsals, self._plans))
 
-    def grade(self, files: tuple[Path, ...], focus: str = "") -> GradedSubmission:
-        """With a `focus`, only that answer is tested, and only until it loses a point."""
-        choice = choose(files, self.assignment.masters, self._others, self._handed_out)
+    def grade(self, work: tuple[Path, ...] | MadeUp) -> GradedSubmission:
+        """A student's files, or the author's own answers."""
+        if not isinstance(work, MadeUp):
+            choice = choose(work, self.assignment.masters, self._others, self._handed_out)
+            return self._grade(choice, work)
+        notebooks = self.assignment.filled(work.answers, work.solved)
+        masters = self.assignment.masters
+        alignments = {m.name: CellAlignment(m, cells_of(notebooks[m.name])) for m in masters}
+        return self._grade(Choice(alignments), (), work.focus)
+
+    def _grade(self, choice: Choice, files: tuple[Path, ...], focus: str = "") -> GradedSubmission:
         if not choice.alignments:
             reasons = _worded(choice.concerns)
             return GradedSubmission(
@@ -89,7 +107,9 @@ class Grader:
             blank = CellAlignment(plan.master, [cell.released for cell in plan.master.cells])
             alignment = choice.alignments.get(plan.master.name, blank)
             runner = self._runner(plan, alignment, self._own_files(files, choice, plan))
-            notebook = grade_notebook(alignment, replace(runner, hasty=bool(focus)), focus)
+            notebook = (
+                try_answer(alignment, runner, focus) if focus else grade_notebook(alignment, runner)
+            )
             written, on_written = written_answers(alignment, bool(choice.extras))
             _add(graded, notebook, plan)
             graded.result.written.extend(written)

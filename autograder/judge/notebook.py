@@ -1,9 +1,9 @@
 """Grade one notebook against one master."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
-from autograder.assignment.plan import PlannedTest
+from autograder.assignment.plan import PlannedTest, TestGroup
 from autograder.judge.blame import blame_helpers
 from autograder.judge.explain import explain
 from autograder.judge.group_result import GroupResult, GroupRun
@@ -27,24 +27,21 @@ class GradedNotebook:
     """All that running one notebook found."""
 
     results: dict[PlannedTest, TestResult]
-    answers: list[Answer]
-    pictures: dict[int, list[bytes]]  # by the position of the answer's cell in the master
-    notes: list[Note]
-    concerns: list[Note]
-    sample_id: str
+    answers: list[Answer] = field(default_factory=list)
+    pictures: dict[int, list[bytes]] = field(default_factory=dict)  # by the answer's position
+    notes: list[Note] = field(default_factory=list)
+    concerns: list[Note] = field(default_factory=list)
+    sample_id: str = ""
 
 
-def grade_notebook(alignment: CellAlignment, runner: Runner, focus: str) -> GradedNotebook:
+def grade_notebook(alignment: CellAlignment, runner: Runner) -> GradedNotebook:
     """Run the cells in order, repair what is out of place, blame helpers, and explain."""
     plan, code = runner.plan, read_code(alignment)
-    wanted = [group for group in plan.groups if focus in ("", group.subject)]
-    in_order = runner.run(as_written(plan.tests, code), [t for g in wanted for t in g.tests])
-    groups = [repaired(GroupRun(group, in_order), code, runner) for group in wanted]
-    if not focus:
-        blame_helpers(groups, runner)
+    in_order, groups = _tested(plan.groups, code, runner)
+    blame_helpers(groups, runner)
     subjects = dict.fromkeys(group.subject for group in groups if group.subject)
     answers = [_answer([g for g in groups if g.subject == name], code, runner) for name in subjects]
-    pictures = {} if focus else draw_plots(code, runner)
+    pictures = draw_plots(code, runner)
     notes = [
         *alignment.notes(),
         *code.notes,
@@ -52,13 +49,29 @@ def grade_notebook(alignment: CellAlignment, runner: Runner, focus: str) -> Grad
         *_on_errors(in_order, runner),
         *_on_places(groups, code),
     ]
-    results = {test: g.best.run.results[test] for g in groups for test in g.best.group.tests}
     samples = {t: s for g in groups for t in g.best.group.tests if (s := g.best.run.samples.get(t))}
     blank = {a.name for a in answers if a.diagnosis and a.diagnosis.state == "not_attempted"}
     used = [sample for test, sample in samples.items() if test.subject not in blank]
     concerns = [*_concerns(groups, code, runner), *sample_concerns(used, plan.settings.term)]
     sample_id = next((sample.id for sample in (*used, *samples.values())), "")
-    return GradedNotebook(results, answers, pictures, notes, concerns, sample_id)
+    return GradedNotebook(_results(groups), answers, pictures, notes, concerns, sample_id)
+
+
+def try_answer(alignment: CellAlignment, runner: Runner, name: str) -> GradedNotebook:
+    """Only whether this answer loses a point. Children are shared, so never give it a student's."""
+    wanted = [group for group in runner.plan.groups if group.subject == name]
+    hasty = replace(runner, workspace=replace(runner.workspace, shares_children=True), hasty=True)
+    return GradedNotebook(_results(_tested(wanted, read_code(alignment), hasty)[1]))
+
+
+def _tested(groups: list[TestGroup], code: Code, runner: Runner) -> tuple[Run, list[GroupResult]]:
+    tests = [test for group in groups for test in group.tests]
+    in_order = runner.run(as_written(runner.plan.tests, code), tests)
+    return in_order, [repaired(GroupRun(group, in_order), code, runner) for group in groups]
+
+
+def _results(groups: list[GroupResult]) -> dict[PlannedTest, TestResult]:
+    return {test: g.best.run.results[test] for g in groups for test in g.best.group.tests}
 
 
 def _answer(groups: list[GroupResult], code: Code, runner: Runner) -> Answer:

@@ -26,7 +26,7 @@ from autograder.course import Course, packaged_course
 from autograder.errors import CourseError
 from autograder.files import MB, NO_ROOM, cached, digest
 from autograder.judge.bridge import BridgeFailure
-from autograder.judge.grader import GradedSubmission, Grader
+from autograder.judge.grader import GradedSubmission, Grader, MadeUp
 from autograder.judge.rehearsal import Rehearsal
 from autograder.notes import note
 from autograder.result import Result
@@ -57,8 +57,7 @@ class Job:
     """One submission to grade."""
 
     name: str
-    files: tuple[Path, ...]
-    focus: str = ""  # the one answer whose tests are run
+    work: tuple[Path, ...] | MadeUp  # a student's files, or the author's own answers
 
 
 @dataclass(frozen=True)
@@ -124,6 +123,19 @@ class Judges:
                 yield from self._until_broken(deque([job]), guilty)
                 if guilty:
                     yield _failure(self._grader, job, "the judge's process ended unexpectedly")
+
+    def name_mistakes(self) -> Callable[[], list[list[str]]]:
+        """Set a judge to record the examples. What is returned waits for `Recording.names`."""
+        future = self._pool.submit(_name_mistakes)
+
+        def names() -> list[list[str]]:
+            try:
+                return future.result()
+            except BrokenProcessPool:
+                name = self._grader.assignment.name
+                raise CourseError(f"A known solution of {name} ends Python.") from None
+
+        return names
 
     def _until_broken(self, waiting: deque[Job], unfinished: list[Job]) -> Iterator[Done]:
         running: dict[Future[Done], Job] = {}
@@ -226,6 +238,12 @@ def _rehearse() -> list[Rehearsal]:
     return _grader.rehearse()
 
 
+def _name_mistakes() -> list[list[str]]:
+    _ready()
+    assignment = _grader.assignment
+    return assignment.recording.names() if assignment.recorded else []
+
+
 def _grade(job: Job, rehearsals: list[Rehearsal]) -> Done:
     _ready()
     log.debug("grading %r", job.name)
@@ -233,7 +251,7 @@ def _grade(job: Job, rehearsals: list[Rehearsal]) -> Done:
         # Reading a notebook that is built to be slow to parse must not hold up the class.
         with ended_after(JUDGE_TESTS_WORTH * _grader.confinement.limits.seconds):
             _grader.learn(rehearsals)
-            graded = _grader.grade(job.files, job.focus)
+            graded = _grader.grade(job.work)
             if _then:
                 _then(job.name, graded)
         return Done(job.name, graded.result, graded.faults)

@@ -99,7 +99,9 @@ class Runner:
     ) -> dict[PlannedTest, TestResult]:
         results = {}
         workspace = replace(self.workspace, seeded=False)
-        with StudentProcess(workspace, program, {}, stand_ins, self.plan.imports) as process:
+        # Tampering cannot pay in a second opinion, and watching for it loads `unittest` and more.
+        watched = self.plan.imports if any(test.inside for test in program.tests) else None
+        with StudentProcess(workspace, program, {}, stand_ins, watched) as process:
             for at, test, passed_over in self._walk(program, inside=True):
                 process.advance(at)
                 with process.timed(secret=True) as bridge:

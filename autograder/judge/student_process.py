@@ -57,6 +57,7 @@ class Workspace:
     libraries: Collection[str]  # whose classes a test knows
     seeded: bool
     budget: Budget
+    shares_children: bool = False  # with other notebooks, all of them the author's own
     # A process that has seen a secret could spell it out in the statements that it lets fail.
     public: Incidents = field(default_factory=Incidents)
     secret_limits: dict[LocatedStatement, str] = field(default_factory=dict)
@@ -73,7 +74,7 @@ class StudentProcess:
         stand_ins: StandIns,
         watched: list[str] | None = None,
     ) -> None:
-        """`namespace` is the judge's. With `watched` modules, tests can be run in the child."""
+        """`namespace` is the judge's. The `watched` modules are checked for tampering."""
         self._workspace, self._program, self._namespace = workspace, program, namespace
         self._stand_ins, self._watched = stand_ins, watched
         self._clean = not stand_ins.names
@@ -119,13 +120,16 @@ class StudentProcess:
         self.lost_state |= bool(self._bridge) and not self._clean
         self._end()
         workspace = self._workspace
-        connection = workspace.server.fresh_child()
+        used = workspace.server.used_child() if workspace.shares_children else None
+        connection = used or workspace.server.fresh_child()
         for place, file in workspace.files.items():
             _copy_in(file, connection.scratch / place)
         self._bridge = bridge = Bridge(connection, self._namespace, workspace.libraries)
         self._done, self._cell, self._failed_cells = 0, None, set()
+        bridge.begin(Allowance(workspace.budget.seconds))
+        if used:
+            bridge.request("forget")
         if workspace.seeded or self._stand_ins.names or self._watched is not None:
-            bridge.begin(Allowance(workspace.budget.seconds))
             helpers = self._stand_ins.source, sorted(self._stand_ins.names)
             bridge.request("prepare", workspace.seeded, *helpers, self._watched)
         if workspace.seeded:
@@ -133,7 +137,8 @@ class StudentProcess:
 
     def _end(self) -> None:
         if bridge := self._bridge:
-            bridge.connection.close()
+            if not self._workspace.shares_children:
+                bridge.connection.close()
             home, room = self._workspace.server.home, self._workspace.server.limits.disk_mb * MB
             if bridge.disk_full and shutil.disk_usage(home).free < room:
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(home))

@@ -1,28 +1,16 @@
 """Hold an assignment to what it claims, by grading its own solutions with the real engine."""
 
-import json
-import tempfile
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
 
 from autograder.authoring.variants import Variant
-from autograder.files import write_whole
+from autograder.judge.grader import MadeUp
 from autograder.judge.pool import Done, Job, Judges
 
-HandedIn = tuple[dict[str, Any], str]  # notebooks by master, and the job's focus
 
-
-def grade_notebooks(judges: Judges, handed_in: list[HandedIn]) -> list[Done]:
+def grade_made_up(judges: Judges, works: list[MadeUp]) -> list[Done]:
     """In the order given."""
-    with tempfile.TemporaryDirectory() as folder:
-        queue = []
-        for number, (notebooks, focus) in enumerate(handed_in):
-            paths = tuple(Path(folder, str(number), f"{name}.ipynb") for name in notebooks)
-            for path, notebook in zip(paths, notebooks.values(), strict=True):
-                write_whole(path, json.dumps(notebook))
-            queue.append(Job(str(number), paths, focus))
-        return sorted(judges.grade(queue), key=lambda done: int(done.name))
+    graded = judges.grade(Job(str(number), work) for number, work in enumerate(works))
+    return sorted(graded, key=lambda done: int(done.name))
 
 
 def right_problems(who: str, done: Done) -> Iterator[str]:
@@ -39,12 +27,10 @@ def free_points(blank: Done) -> list[str]:
     return [score.id for score in blank.result.scores if score.points]
 
 
-def mistake_problems(mistake: Variant, done: Done) -> Iterator[str]:
+def mistake_problems(mistake: Variant, done: Done, named: list[str]) -> Iterator[str]:
     """Whether a known mistake goes unpunished, or unnamed."""
     who = f"the mistake {mistake.id!r} in {mistake.function}"
     result = done.result
-    diagnoses = [a.diagnosis for a in result.answers if a.name == mistake.function and a.diagnosis]
-    named = [finding.id for diagnosis in diagnoses for finding in diagnosis.mistakes]
     scores = [score for score in result.scores if score.function == mistake.function]
     dropped = [score for score in scores if not score.max_points and score.id in done.faults]
     if result.auto_score is None:

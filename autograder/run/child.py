@@ -34,14 +34,9 @@ class Child(Exchange):
     """Each request is a method, which gets the reply's side effects and then its arguments."""
 
     def __init__(self, output_bytes: int, result_bytes: int) -> None:
-        self._interpreter = Interpreter()
-        super().__init__(self._interpreter.names, first_number=1)
+        self.forget()
         self._output_bytes, self._result_bytes = output_bytes, result_bytes
-        self._objects: dict[int, Any] = {}  # that the judge has handles to, by id
-        self._callbacks: dict[int, Callable[..., Any]] = {}
-        self._as_given: dict[str, Any] = {}
         self._preloaded = set(sys.modules)
-        self._watch: Watch | None = None
         self._one_callback = threading.RLock()
         self._busy = False
         # Bound now, so that a test which patches `json` does no harm.
@@ -120,6 +115,9 @@ class Child(Exchange):
             "disk_full": bool(numbers & {errno.ENOSPC, errno.EDQUOT}),
         }
 
+    def _findings(self) -> list[str]:
+        return self._watch.findings() if self._watch else []
+
     def look_up(self, name: str) -> Any:
         """`_` lives among the built-ins, so that a notebook's own `_` hides it."""
         last_value = vars(builtins)[name] if name in ("_", "__") else UNSET
@@ -160,6 +158,15 @@ class Child(Exchange):
 
     # The requests.
 
+    def forget(self, _: Any = None) -> None:
+        """Start on a new notebook. What the last one did to the libraries stays."""
+        self._interpreter = Interpreter()
+        super().__init__(self._interpreter.names, first_number=1)
+        self._objects: dict[int, Any] = {}  # that the judge has handles to, by id
+        self._callbacks: dict[int, Callable[..., Any]] = {}
+        self._as_given: dict[str, Any] = {}
+        self._watch: Watch | None = None
+
     def prepare(self, _: Any, seeded: bool, source: str, names: list[str], watch: Any) -> None:
         """Before any of the student's code: right helpers, and the watch for tests run inside."""
         if seeded:
@@ -194,8 +201,7 @@ class Child(Exchange):
 
     def test(self, _: Any, source: str, shown: bool, password: str) -> Any:
         """A whole test cell: the password, its value as text or its error, and any tampering."""
-        assert self._watch
-        findings, text, fault = self._watch.findings(), "", ""
+        findings, text, fault = self._findings(), "", ""
         try:
             value = self._interpreter.run(source, shown)
             text = "" if value is None else shorten(repr(value))
@@ -203,7 +209,7 @@ class Child(Exchange):
             raise
         except BaseException as error:
             fault = f"{type(error).__name__}: {Raised.of(error).text.strip()}"
-        return password, text, fault, tuple(findings + self._watch.findings())
+        return password, text, fault, tuple(findings + self._findings())
 
     def pictures(self, _: Any) -> tuple[bytes, ...]:
         """The figures that the present cell has drawn."""

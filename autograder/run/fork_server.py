@@ -16,7 +16,7 @@ class ForkServer(ChildStarter):
             self._process = self._python("autograder.run.server_main", self.home, theirs.fileno())
             self._send_options(self._process, control=theirs.fileno())
 
-    def fresh_child(self) -> Connection:
+    def _start_child(self) -> Connection:
         ours, theirs = socket.socketpair()
         with theirs:
             socket.send_fds(self._control, [b"!"], [theirs.fileno()])

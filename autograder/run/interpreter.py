@@ -19,6 +19,7 @@ import numpy as np
 from autograder.run import figures
 
 CELL_FILE = "<cell {}>"
+REAL_PRINT = print
 
 
 class Printed(io.TextIOBase):
@@ -40,6 +41,15 @@ class Printed(io.TextIOBase):
         """What has been kept since the last time."""
         text, self._kept = "".join(self._kept), []
         return text
+
+
+def _print_unless_full(*args: Any, file: Any = None, **options: Any) -> None:
+    stream = file or sys.stdout
+    if type(stream) is not Printed or stream.room > 0:
+        REAL_PRINT(*args, file=file, **options)
+
+
+_print_unless_full.__name__ = _print_unless_full.__qualname__ = "print"
 
 
 class NoShell:
@@ -103,17 +113,9 @@ class Interpreter:
         self._files = 0
         self._cells, self._values = [""], dict[int, Any]()
         vars(builtins).update(In=self._cells, _ih=self._cells, Out=self._values, _oh=self._values)
-        vars(builtins).update(_="", __="", print=self._unless_full(print))
+        vars(builtins).update(_="", __="", print=_print_unless_full)
         # Confinement refuses chmod, and a copy in the scratch folder has no use for it.
         shutil.copymode = shutil.copystat = lambda *args, **kwargs: None
-
-    def _unless_full(self, real_print: Callable[..., None]) -> Callable[..., None]:
-        def print(*args: Any, file: Any = None, **options: Any) -> None:
-            stream = file or sys.stdout
-            if type(stream) is not Printed or stream.room > 0:
-                real_print(*args, file=file, **options)
-
-        return print
 
     def begin_cell(self, source: str, room: int) -> None:
         """As under Jupyter, the last cell's figures are closed."""

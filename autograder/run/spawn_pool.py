@@ -57,7 +57,7 @@ class SpawnPool(ChildStarter):
         self._present: ChildProcess | None = None
         self._waiting = deque(self._spawn() for _ in range(WARM))
 
-    def fresh_child(self) -> Connection:
+    def _start_child(self) -> Connection:
         if self._present:
             self._present.kill()
         self._scratch.renew()

@@ -18,6 +18,7 @@ from autograder.run.connection import Connection
 from autograder.run.figures import BACKEND
 from autograder.run.libraries import ONE_THREAD
 from autograder.run.sandbox import NATIVE, Mode, readable_paths, true_path
+from autograder.run.scratch import is_changed
 
 # What the libraries need to load. No other variable is passed on: any might hold a secret.
 PASSED_ON = ["LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"]
@@ -72,15 +73,28 @@ class ChildStarter(ABC):
                 "file_mb": self.limits.file_mb,
             },
         }
+        self._last: Connection | None = None
         self._warm_up()
 
-    @abstractmethod
     def fresh_child(self) -> Connection:
         """End the last child, and start one that knows nothing of it."""
+        if self._last:
+            self._last.close()
+        self._last = self._start_child()
+        return self._last
+
+    def used_child(self) -> Connection | None:
+        """The last child, if it was left running and has written no file."""
+        last = self._last
+        return last if last and last.alive and not is_changed(last.scratch) else None
 
     @abstractmethod
     def close(self) -> None:
         """End every process, and remove `home`."""
+
+    @abstractmethod
+    def _start_child(self) -> Connection:
+        """In a scratch folder that holds the public files alone."""
 
     @abstractmethod
     def _warm_up(self) -> None:

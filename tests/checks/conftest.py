@@ -10,7 +10,7 @@ import pytest
 from handing_in import ENVIRONMENT, Release
 
 from autograder.authoring.guide import load_guide
-from autograder.authoring.recording import record, write_checks
+from autograder.authoring.recording import Recording, write_checks
 from autograder.checks.diagnosis import Diagnosis
 from autograder.checks.matching import diagnose
 from autograder.demo.damage import code_cell
@@ -72,7 +72,7 @@ class Toy:
         write_checks(folder, self.recorded)
 
     def record(self) -> dict[str, Any]:
-        return record(self.folder, self.reference, self.setup)
+        return Recording(self.folder, self.reference, self.setup).outputs
 
     def save(self, *cells: str) -> None:
         notebook = {"cells": [code_cell(cell) for cell in cells]}

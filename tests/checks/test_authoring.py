@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from autograder.authoring.guide import Guide, load_guide
-from autograder.authoring.recording import record, write_checks
+from autograder.authoring.recording import Recording, write_checks
 from autograder.authoring.variants import load_alternatives, load_mistakes
 from autograder.errors import CourseError
 
@@ -14,7 +14,7 @@ from autograder.errors import CourseError
 def test_a_plain_assignment_needs_none_of_the_files(tmp_path):
     assert load_guide(tmp_path) == Guide()
     assert load_mistakes(tmp_path, {}) == load_alternatives(tmp_path, {}) == []
-    assert record(tmp_path, {}, "") == {}
+    assert Recording(tmp_path, {}, "").outputs == {}
 
 
 def test_the_guide_loads_and_leaves_no_alias_behind(toy):
