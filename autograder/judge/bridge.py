@@ -16,6 +16,8 @@ from autograder.judge.handles import Handle, Handles, Mirror
 from autograder.run.connection import Allowance, Connection, LimitHit
 from autograder.run.exchange import UNSENT, Exchange
 
+IGNORE_ALL = ("ignore", None, Warning, None, 0)  # a judge's own filter of warnings
+
 
 class BridgeFailure(BaseException):
     """A test did what cannot be done across two processes. No `except Exception` may hide that."""
@@ -35,6 +37,7 @@ class Bridge(Exchange):
         self.connection = connection
         self.signs: set[str] = set()
         self.handles = Handles(self._operate, libraries, self.signs)
+        self._handle_numbers = self.handles.numbers
         self.allowance = Allowance(0)
         self.stopped: LimitHit | BridgeFailure | None = None  # even if a test has caught it
         self.raised: Raised | None = None  # the last exception, in the child's words
@@ -107,10 +110,6 @@ class Bridge(Exchange):
         """A student's code must not set the test's own names."""
         return name in self._accepted
 
-    def handle_number(self, value: Any) -> int | None:
-        """A handle may have the very name of a type of data, so this is asked first."""
-        return self.handles.number(value)
-
     def encode_object(self, value: Any) -> Any:
         """A function of the test's stays here. A library's object goes as a pickle."""
         self.signs.add("indirect")
@@ -139,7 +138,9 @@ class Bridge(Exchange):
     def _operate(self, name: str, target: Any, args: tuple[Any, ...], kwargs: Any) -> Any:
         # A hash is needed in the middle of reading a set, when the copies are not yet in step.
         context = {"brief": True} if name == "__hash__" else {}
-        return self.request("operate", name, target, args, kwargs or None, **context)
+        if warnings.filters[:1] != [IGNORE_ALL]:  # the test is looking for warnings
+            context["warned"] = True
+        return self.request("operate", name, target, args, *kwargs, *kwargs.values(), **context)
 
     def _call_back(self, number: int, args: Any, kwargs: Any) -> tuple[str, Any]:
         try:

@@ -73,13 +73,13 @@ class Handles:
     def __init__(self, send: Send, libraries: Collection[str], signs: set[str]) -> None:
         self._send, self._libraries, self._signs = send, libraries, signs
         self._by_number: dict[int, Any] = {}
-        self._numbers: dict[int, int] = {}  # by the handle's id
+        self.numbers: dict[int, int] = {}  # by the handle's id
         self.allowed: frozenset[str] | None = None  # what the test asked of the solution's objects
         self.asked: set[str] = set()
 
     def number(self, value: Any) -> int | None:
         """What the other process calls this value, if it is a handle."""
-        return self._numbers.get(id(value))
+        return self.numbers.get(id(value))
 
     def decode(self, data: list[Any]) -> Any:
         """The handle for an object or a class, as the child describes it."""
@@ -90,7 +90,7 @@ class Handles:
             else:
                 kind = self.decode(details[0])
                 made = kind.__new__(kind)
-            self._by_number[number], self._numbers[id(made)] = made, number
+            self._by_number[number], self.numbers[id(made)] = made, number
         handle = self._by_number[number]
         if (handle if tag == "class" else type(handle)).__name__ != "function":
             self._signs.add("indirect")

@@ -14,7 +14,8 @@ import sys
 import threading
 import warnings
 from binascii import a2b_base64
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import astuple
 from functools import partial
 from typing import Any, BinaryIO
@@ -22,7 +23,7 @@ from typing import Any, BinaryIO
 from autograder.checks.diagnosis import Raised
 from autograder.checks.values import shorten
 from autograder.run import figures
-from autograder.run.exchange import UNSENT, UNSET, Exchange
+from autograder.run.exchange import ENCODER, UNSENT, UNSET, Exchange
 from autograder.run.interpreter import Interpreter
 from autograder.run.operations import operate, operators_of
 from autograder.run.tampering import Watch
@@ -40,7 +41,7 @@ class Child(Exchange):
         self._one_callback = threading.RLock()
         self._busy = False
         # Bound now, so that a test which patches `json` does no harm.
-        self._loads, self._dumps = json.JSONDecoder().decode, json.JSONEncoder().encode
+        self._loads, self._dumps = json.JSONDecoder().raw_decode, ENCODER.encode
 
     def connect(self, requests: BinaryIO, replies: BinaryIO) -> None:
         """Serve the judge, for good. All else is made beforehand."""
@@ -52,7 +53,7 @@ class Child(Exchange):
     def serve(self) -> tuple[str, Any]:
         """Answer requests, until the judge sends the outcome of a callback."""
         while True:
-            kind, packed, context = self._loads(self._requests.readline().decode())
+            kind, packed, context = self._loads(self._requests.readline().decode())[0]
             if kind in ("return", "raise"):
                 return kind, self.unpack(packed)
             effects: dict[str, Any] = {}
@@ -78,7 +79,10 @@ class Child(Exchange):
         try:
             try:
                 self._busy = True
-                box.append(getattr(self, request)(effects, *box.pop()))
+                answer = getattr(self, request)
+                if "warned" in context:
+                    answer = self._noting_warnings(effects)(answer)
+                box.append(answer(effects, *box.pop()))
             finally:
                 self._busy = False
             kind = "return"
@@ -90,6 +94,17 @@ class Child(Exchange):
             effects["printed"] = interpreter.stdout.take(), interpreter.stderr.take()
             interpreter.stdout.room = interpreter.stderr.room = self._output_bytes
         return kind
+
+    @contextmanager
+    def _noting_warnings(self, effects: dict[str, Any]) -> Iterator[None]:
+        with warnings.catch_warnings(record=True, action="default") as warned:
+            try:
+                yield
+            finally:
+                effects["warnings"] = [
+                    (self.encode_object(each.category), shorten(str(each.message)))
+                    for each in warned[:MAX_WARNINGS]
+                ]
 
     def _send(self, kind: str, packed: list[Any], effects: dict[str, Any]) -> None:
         if self.inexact:
@@ -187,17 +202,13 @@ class Child(Exchange):
         self.sent_names |= dict.fromkeys(fetched, UNSENT)
         return {name: self._as_given[name] for name in given if name in self._as_given}
 
-    def operate(self, effects: dict[str, Any], *operation: Any) -> Any:
-        """Do something with an object that the judge has a handle to."""
-        with warnings.catch_warnings(record=True, action="default") as warned:
-            try:
-                return operate(*operation)
-            finally:
-                if warned:
-                    effects["warnings"] = [
-                        (self.encode_object(each.category), shorten(str(each.message)))
-                        for each in warned[:MAX_WARNINGS]
-                    ]
+    def operate(self, _: Any, name: str, target: Any, args: tuple[Any, ...], *named: Any) -> Any:
+        """Do something with an object that the judge has a handle to.
+
+        `named` has the names of any keyword arguments, and then their values.
+        """
+        count = len(named) // 2
+        return operate(name, target, args, dict(zip(named[:count], named[count:], strict=True)))
 
     def test(self, _: Any, source: str, shown: bool, password: str) -> Any:
         """A whole test cell: the password, its value as text or its error, and any tampering."""

@@ -3,12 +3,13 @@
 It is never told of a master, a test or a submission, because the student's code gets its memory.
 """
 
+import contextlib
 import gc
+import io
 import json
 import os
 import sys
 import tempfile
-import warnings
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -24,8 +25,8 @@ class WarmProcess:
 
     def __init__(self, options: dict[str, Any]) -> None:
         scratch = Path(options["home"], "scratch")
-        warnings.simplefilter("ignore")
-        preload(["numpy.linalg", "numpy.random", *options["modules"]])
+        with contextlib.redirect_stderr(io.StringIO()):  # where their warnings go
+            preload(["numpy.linalg", "numpy.random", *options["modules"]])
         self._sandbox = Sandbox(scratch=scratch, **options["sandbox"])
         self._child = Child(**options["child"])
         # Nothing may be imported after this: another student's files may still lie there.

@@ -16,6 +16,7 @@ import psutil
 
 from autograder.config import Limits
 from autograder.files import MB
+from autograder.run.exchange import ENCODER
 from autograder.run.scratch import BYTES_FOR_AN_ENTRY, disk_use
 from autograder.run.usage import usage_of
 
@@ -107,7 +108,7 @@ class Connection:
         try:
             if not self.alive:
                 raise LimitHit("crash")
-            self._send(json.dumps(message).encode() + b"\n", allowance)
+            self._send(ENCODER.encode(message).encode() + b"\n", allowance)
             return json.loads(self._receive(allowance))
         except OSError, ValueError, RecursionError, psutil.Error:
             self.close()

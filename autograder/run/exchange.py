@@ -5,6 +5,7 @@ hold it: each message carries the changes since the last one. Each side has its 
 is not data.
 """
 
+import json
 import pickle
 import random
 import sys
@@ -17,7 +18,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.serialization import NotData, decode, encode
+from autograder.checks.serialization import SCALARS, NotData, decode, encode
 
 CONTAINERS = {"list", "dict", "set"} | {
     f"collections.{name}" for name in ("Counter", "OrderedDict", "defaultdict", "deque")
@@ -28,6 +29,7 @@ MUTABLE = CONTAINERS | {
 }
 OBJECT_TAGS = {"object", "class", "callback", "pickled", "imported", "module"}
 AS_THEY_ARE = frozenset({type(None), bool, float, str})
+ENCODER = json.JSONEncoder(check_circular=False, separators=(",", ":"))  # a message is a tree
 UNSET: Any = object()
 UNSENT: Any = object()  # in `sent_names`, for a global that the other side has yet to get
 
@@ -38,6 +40,7 @@ class Link:
 
     value: Any
     tag: str
+    identity: int
     state: Any = None
 
     def look(self) -> Any:
@@ -69,6 +72,7 @@ class Exchange(ABC):
         self.inexact = False  # something happened that the copies do not show
         self._links: dict[int, Link] = {}
         self._numbers: dict[int, int] = {}  # by the object's id
+        self._handle_numbers: dict[int, int] = {}  # of the other side's objects, by a handle's id
         self._next = count(first_number, 2)
         self._fresh: list[int] = []
 
@@ -80,18 +84,15 @@ class Exchange(ABC):
     def decode_object(self, data: list[Any]) -> Any:
         """For what the other side's `encode_object` made."""
 
-    def handle_number(self, value: Any) -> int | None:
-        """If the value stands for an object of the other side's, that object's number."""
-        return None
-
     def accepts(self, name: str) -> bool:
         """Whether the other side may set this global."""
         return True
 
     def link_random_streams(self, leading: bool) -> None:
         """Both sides must call this. The streams of the `leading` one count."""
-        self._link(-1, np.random.mtrand._rand, "numpy.RandomState")  # type: ignore[attr-defined]
-        self._link(-2, random._inst, "random.Random")  # type: ignore[attr-defined]
+        numpy_stream, python_stream = np.random.mtrand._rand, random._inst  # type: ignore[attr-defined]
+        self._link(-1, Link(numpy_stream, "numpy.RandomState", id(numpy_stream)))
+        self._link(-2, Link(python_stream, "random.Random", id(python_stream)))
         if leading:
             self._links[-1].state = self._links[-2].state = None
 
@@ -102,22 +103,26 @@ class Exchange(ABC):
 
     def pack(self, box: list[Any], catch_up: bool = True) -> list[Any]:
         """Takes the value out of `box`, so that what only the message held is let go."""
-        self._fresh = []
+        self._fresh, changes, names, dropped = [], [], {}, []
         try:
-            changed = [n for n, link in self._links.items() if link.changed()] if catch_up else []
-            changes = [(number, self._change(number)) for number in changed]
+            if catch_up:
+                changed = [number for number, link in self._links.items() if link.changed()]
+                changes = [(number, self._change(number)) for number in changed]
             renamed = self._renamed() if catch_up else {}
-            names = {name: self._variable(value) for name, value in renamed.items()}
+            if renamed:
+                names = {name: self._variable(value) for name, value in renamed.items()}
             body = self._encode(box.pop())
         except BaseException:
             self._unlink(self._fresh)
             raise
         self.sent_names.update(renamed)
         del renamed
-        dropped = [number for number, change in changes if change is None]
+        for number, change in changes:
+            if change is None:
+                dropped.append(number)
+            else:
+                self._links[number].state = self._links[number].look()
         self._unlink(dropped)
-        for number in set(changed).difference(dropped):
-            self._links[number].state = self._links[number].look()
         return [changes, names, body, dropped + self._let_go() if catch_up else []]
 
     def unpack(self, packed: list[Any]) -> Any:
@@ -140,8 +145,8 @@ class Exchange(ABC):
         return value
 
     def _renamed(self) -> dict[str, Any]:
-        now = ((name, self.look_up(name), old) for name, old in self.sent_names.items())
-        return {name: value for name, value, old in now if value is not old}
+        sent = self.sent_names
+        return {name: now for name in sent if (now := self.look_up(name)) is not sent[name]}
 
     def look_up(self, name: str) -> Any:
         """The value of a global, or `UNSET`."""
@@ -155,16 +160,20 @@ class Exchange(ABC):
             return encode(self._links[number].value, self._encode)
         except NotData:
             self.inexact = True
-            del self._numbers[id(self._links[number].value)]  # from here on it is another object
+            del self._numbers[self._links[number].identity]  # from here on it is another object
             return None
 
     def _encode(self, value: Any) -> Any:
-        if type(value) in AS_THEY_ARE:
+        kind = type(value)
+        if kind in AS_THEY_ARE or (kind is int and value.bit_length() < 64):
             return value
-        if id(value) in self._numbers:
-            return ["link", self._numbers[id(value)]]
-        if (remote := self.handle_number(value)) is not None:
-            return ["object", remote]
+        if kind is tuple:  # every message is one, so it is spared the way through its codec
+            return ["tuple", *map(self._encode, value)]
+        identity = id(value)  # once: it is slow in a process with an audit hook
+        if identity in self._numbers:
+            return ["link", self._numbers[identity]]
+        if identity in self._handle_numbers:  # it may have the very name of a type of data
+            return ["object", self._handle_numbers[identity]]
         try:
             data = encode(value, self._encode)
         except NotData:
@@ -174,7 +183,7 @@ class Exchange(ABC):
         if data[0] == "array" and value.base is not None:
             self._notice_view(value)
         self._fresh.append(number := next(self._next))
-        self._link(number, value, data[0])
+        self._link(number, Link(value, data[0], identity))
         return ["new", number, data]
 
     def _notice_view(self, array: np.ndarray) -> None:
@@ -183,33 +192,36 @@ class Exchange(ABC):
 
     def _decode(self, data: Any) -> Any:
         if type(data) is not list:
-            return decode(data)
-        if data[0] == "link":
+            return data if type(data) in SCALARS else decode(data)
+        tag = data[0]
+        if tag == "tuple":
+            return tuple([self._decode(part) for part in data[1:]])
+        if tag == "link":
             return self._links[data[1]].value
-        if data[0] == "new":
-            if not _is_mutable(data[2][0]):
+        if tag == "new":
+            _, number, inner = data
+            if not _is_mutable(inner[0]):
                 raise NotData("only mutable data is linked")
-            value = self._decode(data[2])
-            self._link(data[1], value, data[2][0])
+            value = self._decode(inner)
+            self._link(number, Link(value, inner[0], id(value)))
             return value
-        return self.decode_object(data) if data[0] in OBJECT_TAGS else decode(data, self._decode)
+        return self.decode_object(data) if tag in OBJECT_TAGS else decode(data, self._decode)
 
-    def _link(self, number: int, value: Any, tag: str) -> None:
-        link = self._links[number] = Link(value, tag)
+    def _link(self, number: int, link: Link) -> None:
         link.state = link.look()
-        self._numbers[id(value)] = number
+        self._links[number], self._numbers[link.identity] = link, number
 
     def _unlink(self, numbers: list[int]) -> None:
         for number in numbers:
             if link := self._links.pop(number, None):
-                self._numbers.pop(id(link.value), None)
+                self._numbers.pop(link.identity, None)
 
     def _let_go(self) -> list[int]:
         """Unlink what nothing else on this side holds. Containers come before their contents."""
-        unused = []
-        for number in reversed(list(self._links)):
-            if sys.getrefcount(self._links[number].value) <= ONLY_THE_LINK:
-                self._unlink([number])
+        unused, links = [], self._links
+        for number in list(links)[::-1]:
+            if sys.getrefcount(links[number].value) <= ONLY_THE_LINK:
+                self._numbers.pop(links.pop(number).identity, None)
                 unused.append(number)
         return unused
 
@@ -239,5 +251,5 @@ def _is_mutable(tag: str) -> bool:
     return tag in MUTABLE or tag.startswith("scipy.")
 
 
-_PROBE = Link([], "list")
+_PROBE = Link([], "list", 0)
 ONLY_THE_LINK = sys.getrefcount(_PROBE.value)

@@ -7,6 +7,7 @@ from typing import Any
 BACKEND = f"module://{__name__}"
 MAX_FIGURES = 4  # of one cell
 MAX_PIXELS = 900  # across or down
+MARGIN = 0.1  # inches
 
 _shown: list[Any] = []
 
@@ -38,8 +39,10 @@ def pictures() -> list[bytes]:
     files = []
     for figure in filter(lambda figure: figure.axes, _shown):
         file, dpi = io.BytesIO(), min(figure.dpi, MAX_PIXELS / max(figure.get_size_inches()))
+        # "tight" draws the figure twice, which only one that lays itself out needs.
+        box = "tight" if figure.get_layout_engine() else figure.get_tightbbox().padded(MARGIN)
         figure.savefig(
-            file, format="png", dpi=dpi, bbox_inches="tight", pil_kwargs={"compress_level": 1}
+            file, format="png", dpi=dpi, bbox_inches=box, pil_kwargs={"compress_level": 1}
         )
         files.append(file.getvalue())
     return files

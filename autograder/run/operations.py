@@ -28,10 +28,10 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 }
 
 
-def operate(name: str, target: Any, args: tuple[Any, ...], kwargs: dict[str, Any] | None) -> Any:
+def operate(name: str, target: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     """As Python's own operators do, this looks for special methods on the type."""
     if name == "__call__":
-        return target(*args, **kwargs or {})
+        return target(*args, **kwargs)
     return (FUNCTIONS.get(name) or getattr(type(target), name))(target, *args)
 
 

@@ -83,9 +83,11 @@ def disk_use(folder: Path, enough: int) -> dict[int, int]:
     while waiting and total <= enough:
         try:
             for entry in os.scandir(waiting.pop()):
+                if entry.is_symlink():
+                    continue
                 # Windows lists the size that a file had when it was last closed.
                 status = entry.stat(follow_symlinks=False) if LINKS else Path(entry).lstat()
-                lent = entry.is_symlink() if LINKS else not status.st_mtime
+                lent = not (LINKS or status.st_mtime)
                 sizes[status.st_ino] = 0 if lent else max(status.st_size, BYTES_FOR_AN_ENTRY)
                 total += sizes[status.st_ino]
                 waiting += [entry.path] if entry.is_dir(follow_symlinks=False) else []
