@@ -29,8 +29,11 @@ def check(root: Path) -> None:
     """Also leaves the prepared assignment in the image, which each run then starts from."""
     course = _course(root)
     loaded = load_assignment(course, course.assignment_names()[0])
+    # A fault in examples.py or mistakes.py shows now, and not at the first wrong answer.
+    checked = len(loaded.recorded)
     with Judges(course, loaded, _sandbox(root), workers=1):
         print(f"The solution earns {loaded.auto_max:g} of {loaded.auto_max:g} points.")
+    print(f"Functions with public examples: {checked}.")
 
 
 def grade(root: Path) -> None:

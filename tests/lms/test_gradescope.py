@@ -29,7 +29,8 @@ def root(shared_course):
             archive.extractall(root / "source")
         shutil.copy(root / "source/run_autograder", root)
         (root / "run_autograder").chmod(0o755)
-        subprocess.run(["bash", root / "source/setup.sh"], check=True, timeout=600)
+        as_there = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+        subprocess.run(["bash", root / "source/setup.sh"], check=True, timeout=600, env=as_there)
         yield root
 
 
@@ -44,7 +45,7 @@ def submit(root, notebooks, pictures=()):
         with suppress(psutil.Error):
             family = [process, *process.children(recursive=True)]
             peak = max(peak, sum(member.memory_info().rss for member in family))
-        time.sleep(0.02)
+        time.sleep(0.1)
     assert process.returncode == 0
     return json.loads((root / "results/results.json").read_text()), peak / 2**20
 
@@ -68,6 +69,10 @@ def test_points_and_explanations_wait_for_publication(root):
     assert {test["visibility"] for test in wrong["tests"] if test["max_score"]} == {
         "after_published"
     }
+
+
+def test_the_image_has_the_examples_outputs_so_that_no_student_waits_for_them(root):
+    assert (root / "source/course/grading/.cache/solvers.recorded").is_file()
 
 
 def test_a_flagged_student_sees_a_total_whatever_lies_beside_the_notebook(root):
