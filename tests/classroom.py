@@ -9,11 +9,14 @@ from pathlib import Path
 
 import pytest
 
+from autograder.assignment.load import load_assignment
 from autograder.cli import GRADING
+from autograder.course import Course
 from autograder.demo.damage import code_cell
 from autograder.run.fork_server import ForkServer
 from autograder.run.sandbox import NATIVE
 from autograder.run.spawn_pool import SpawnPool
+lazy from autograder.record.schema import save_assignment
 
 ROOT = Path(__file__).parents[1]
 WINDOWS = sys.platform == "win32"
@@ -55,6 +58,15 @@ def make_course(root, settings=""):
         shutil.copytree(ROOT / name, root / name, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "nbgrader_config.py", root)
     (root / "course_config.py").write_text((ROOT / "course_config.py").read_text() + settings)
+    return root
+
+
+def prepare(root, name):
+    """Leave the assignment loaded and in the gradebook, as `release` does."""
+    course = Course.open(root)
+    with course.locked():
+        save_assignment(course, assignment := load_assignment(course, name))
+        assignment.recorded  # noqa: B018
     return root
 
 

@@ -5,7 +5,7 @@ import shutil
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the tests already run on every core
 
 import pytest
-from classroom import ROOT, make_course
+from classroom import ROOT, make_course, prepare
 
 
 def pytest_configure(config):
@@ -34,3 +34,14 @@ def empty(tmp_path):
 def shared_course(tmp_path_factory):
     """As `course`, for a module that grades one class and then asks many things of it."""
     return make_course(tmp_path_factory.mktemp("course"))
+
+
+@pytest.fixture(scope="session")
+def _prepared_once(tmp_path_factory):
+    return prepare(make_course(tmp_path_factory.mktemp("prepared")), "solvers")
+
+
+@pytest.fixture
+def prepared_course(_prepared_once, tmp_path):
+    """As `course`, where the first `grade` of `solvers` need not start nbgrader."""
+    return shutil.copytree(_prepared_once, tmp_path / "course")

@@ -8,7 +8,7 @@ import sys
 from collections import Counter
 from random import Random
 
-from classroom import grade, has_full_marks, make_course
+from classroom import grade, has_full_marks, make_course, prepare
 
 from autograder.assignment.load import load_assignment
 from autograder.authoring.variants import load_alternatives, load_mistakes
@@ -24,7 +24,7 @@ class Release:
     """An assignment in a scratch course. test_course.py holds it to what `release` writes."""
 
     def __init__(self, root, name):
-        self.root, self.name = make_course(root), name
+        self.root, self.name = prepare(make_course(root), name), name
         self.folder = root / "notebooks" / name
         self.assignment = load_assignment(Course.open(root), name)
         self.reference = self.assignment.reference
