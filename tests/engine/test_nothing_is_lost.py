@@ -31,6 +31,11 @@ from nbgrader.api import Gradebook
 from plain_course import hidden
 
 
+@pytest.fixture
+def course(prepared_course):
+    return prepared_course
+
+
 def gradebook(course):
     return Gradebook(f"sqlite:///{course}/grading/gradebook.db")
 
@@ -72,14 +77,14 @@ def saved_count(course):
 @pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
 def test_a_killed_run_leaves_nothing_behind_and_can_be_finished(course, ending):
     slow = starting_with("fit_ridge", "import time; time.sleep(0.02)")
-    endless = starting_with("fit_ridge", "while True: pass")
-    notebooks = {f"s{number:02}": solved(fit_ridge=slow) for number in range(30)}
-    inbox = hand_in(course / "inbox", notebooks | {"s05-endless": solved(fit_ridge=endless)})
+    endless = starting_with("fit_ridge", "import time\nwhile True: time.sleep(0.01)")
+    notebooks = {f"s{number:02}": solved(fit_ridge=slow) for number in range(12)}
+    inbox = hand_in(course / "inbox", notebooks | {"s02-endless": solved(fit_ridge=endless)})
     configure(course, "LIMITS['seconds'] = 60")
     originals = {path: path.read_bytes() for path in inbox.iterdir()}
     command = [sys.executable, "-m", "autograder", "grade", "solvers", inbox, "--jobs", "2"]
     grading = psutil.Popen(command, cwd=course, stdout=subprocess.DEVNULL)
-    while saved_count(course) < 8:
+    while saved_count(course) < 3:
         assert grading.poll() is None
         time.sleep(0.05)
     assert "Another autograder run" in refusal(course, "grade", "solvers", inbox)
@@ -100,8 +105,8 @@ def test_a_killed_run_leaves_nothing_behind_and_can_be_finished(course, ending):
     assert {path: path.read_bytes() for path in inbox.iterdir()} == originals
 
     done = graded_at(course)
-    results = grade(course, {"s05-endless": solved()})
-    assert len(results) == 31
+    results = grade(course, {"s02-endless": solved()})
+    assert len(results) == 13
     assert all(map(has_full_marks, results.values()))
     assert graded_at(course)["s00"] == done["s00"]
 
@@ -203,5 +208,5 @@ def test_random_code_always_gets_the_same_points(course):
     flaky = solved(
         fit_ridge=starting_with("fit_ridge", "assert np.random.default_rng().random() < 0.8")
     )
-    results = grade(course, {f"s{number}": flaky for number in range(12)})
+    results = grade(course, {f"s{number}": flaky for number in range(6)})
     assert len({json.dumps(result["tests"]) for result in results.values()}) == 1

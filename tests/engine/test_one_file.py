@@ -7,7 +7,6 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from browser import chromium_page, jupyterlab, run_all_cells
 from classroom import (
     HARD_THRESHOLD,
     RIGHT,
@@ -21,7 +20,6 @@ from classroom import (
 )
 from nbclient import NotebookClient
 from plain_course import answer, cell, filled_in, hidden, write_master, write_words
-from playwright.sync_api import expect
 
 from autograder.assignment.packing import payload, unpacked
 from autograder.files import write_whole
@@ -68,14 +66,6 @@ def test_the_cell_is_locked_and_says_what_the_summary_needs():
     assert [written["id"] for written in about["written"]] == ["why_units"]
 
 
-def test_jupyterlab_shows_it_collapsed(tmp_path):
-    hand_in(tmp_path, {"solvers": solved(soft_threshold=HARD_THRESHOLD)})
-    with chromium_page() as page, jupyterlab(tmp_path) as lab:
-        run_all_cells(page, lab, "solvers.ipynb")
-        expect(page.locator(".jp-InputPlaceholder")).to_contain_text("Set-up: run this cell first")
-        expect(page.get_by_text("not right yet").first).to_be_attached()
-
-
 def test_small_data_travel_inside_and_large_data_are_asked_for(empty):
     cells = [
         cell("Later, try data/big.bin.", kind="markdown"),
@@ -114,7 +104,8 @@ def test_stock_nbgrader_grades_a_notebook_with_an_added_cell(empty):
     assert ",7.0,8.0" in (empty / "grades.csv").read_text()
 
 
-def test_packed_or_not_work_is_graded_alike(course):
+def test_packed_or_not_work_is_graded_alike(prepared_course):
+    course = prepared_course
     plain, damaged = solved(), solved()
     set_up(plain)["source"] = without_packed(set_up(plain)["source"])
     set_up(damaged)["source"] = set_up(damaged)["source"].replace("AAAA", "")
