@@ -34,7 +34,6 @@ def test_from_every_slip_to_a_file_that_is_ready(solvers, tmp_path):
             if run:
                 command("notebook:run-cell")
             expect(active).to_contain_text(words, timeout=30_000)
-            active.screenshot(path=tmp_path / f"{cell} {words[:12]}.png")
 
         def write(cell, source):
             page.evaluate(CELL, cell)
@@ -46,6 +45,8 @@ def test_from_every_slip_to_a_file_that_is_ready(solvers, tmp_path):
             page.keyboard.press("Shift+Enter")
 
         run_all_cells(page, lab, "week 1/my work.ipynb")
+        shows("setup", "Set-up: run this cell first")
+        expect(active.locator(".jp-InputPlaceholder")).to_be_visible()
         shows("check_soft_threshold", "endless loop")
         shows("check_lasso_cd", "not defined")
         shows("check_fit_ridge", "below it never runs")

@@ -17,48 +17,58 @@ def told(solvers, folder, notebook):
     return solvers.printed(folder, "summary()", JPY_SESSION_NAME=str(path))
 
 
+def each_told(solvers, folder, notebooks):
+    """As `told`, with one Python for them all."""
+    names = [solvers.save(each, folder, f"{n}.ipynb").name for n, each in enumerate(notebooks)]
+    code = f"for name in {names}:\n    summary(name); print('=====')"
+    return solvers.printed(folder, code).split("=====")[:-1]
+
+
 def with_cells(notebook, *sources):
     at = position(notebook, "soft_threshold")
     notebook["cells"][at:at] = map(code_cell, sources)
     return notebook
 
 
-@pytest.mark.parametrize(
-    ("cell", "source", "words"),
-    [
-        ("fit_ridge", "", "`fit_ridge`: no code cell of the file defines it"),
-        ("fit_ridge", RIGHT["fit_ridge"].replace("lam *", "-lam *"), "`fit_ridge`: not right yet"),
-        ("fit_ridge", RIGHT["fit_ridge"].replace("):", ")"), "at `def fit_ridge(X, y, lam)`"),
-        ("soft_threshold", BY_SHRINK, "uses `shrink`, which no code cell of the file defines"),
-        ("soft_threshold", f"from mine import shrink\n{BY_SHRINK}", "imports `mine`, which the"),
-        ("soft_threshold", f"from mine import *\n{BY_SHRINK}", "imports `mine`, which the"),
-        ("soft_threshold", f"%run mine.py\n{BY_SHRINK}", "uses `shrink`"),
-        ("fit_ridge", starting_with("fit_ridge", "if lam > 1e30: import mine"), "imports `mine`"),
-        ("fit_ridge", starting_with("fit_ridge", "open(FOLDER + '/mine.py', 'w')"), "your file"),
-        ("fit_ridge", starting_with("fit_ridge", "import os; os._exit(0)"), "ended Python"),
-        ("fit_ridge", starting_with("fit_ridge", "input()"), "EOFError"),
-        ("fit_ridge", starting_with("fit_ridge", "raise NotImplementedError()"), "leftover"),
-        ("why_units", " \n", "`why_units`: blank"),
-    ],
-    ids=range(13),
-)
-def test_a_file_that_would_lose_points_is_told_why(solvers, tmp_path, cell, source, words):
+LOSING = [
+    ("fit_ridge", "", "`fit_ridge`: no code cell of the file defines it"),
+    ("fit_ridge", RIGHT["fit_ridge"].replace("lam *", "-lam *"), "`fit_ridge`: not right yet"),
+    ("fit_ridge", RIGHT["fit_ridge"].replace("):", ")"), "at `def fit_ridge(X, y, lam)`"),
+    ("soft_threshold", BY_SHRINK, "uses `shrink`, which no code cell of the file defines"),
+    ("soft_threshold", f"from mine import shrink\n{BY_SHRINK}", "imports `mine`, which the"),
+    ("soft_threshold", f"from mine import *\n{BY_SHRINK}", "imports `mine`, which the"),
+    ("soft_threshold", f"%run mine.py\n{BY_SHRINK}", "uses `shrink`"),
+    ("fit_ridge", starting_with("fit_ridge", "if lam > 1e30: import mine"), "imports `mine`"),
+    ("fit_ridge", starting_with("fit_ridge", "open(FOLDER + '/mine.py', 'w')"), "your file"),
+    ("fit_ridge", starting_with("fit_ridge", "import os; os._exit(0)"), "ended Python"),
+    ("fit_ridge", starting_with("fit_ridge", "input()"), "EOFError"),
+    ("fit_ridge", starting_with("fit_ridge", "raise NotImplementedError()"), "leftover"),
+    ("why_units", " \n", "`why_units`: blank"),
+]
+
+
+def test_a_file_that_would_lose_points_is_told_why(solvers, tmp_path, subtests):
     (tmp_path / "mine.py").write_text(mine := f"import numpy as np\n{SHRINK}")
-    notebook = solvers.solved(**{cell: source.replace("FOLDER", repr(str(tmp_path)))})
-    text = told(solvers, tmp_path, notebook)
-    assert words in text
-    assert "ready" not in text and "3 of 3" not in text
+    notebooks = [
+        solvers.solved(**{cell: source.replace("FOLDER", repr(str(tmp_path)))})
+        for cell, source, _ in LOSING
+    ]
+    for text, (*_, words) in zip(each_told(solvers, tmp_path, notebooks), LOSING, strict=True):
+        with subtests.test(words):
+            assert words in text
+            assert "ready" not in text and "3 of 3" not in text
     assert (tmp_path / "mine.py").read_text() == mine
 
 
 def test_the_written_cell_says_how_to_edit_it_and_that_is_no_answer(solvers, tmp_path):
     stub = solvers.source("why_units")
     assert "Double-click" in stub
-    assert "blank" in told(solvers, tmp_path, solvers.solved(why_units=stub.split("\n")[0]))
-    assert READY in told(solvers, tmp_path, solvers.solved(why_units=f"{stub}\nThe scale."))
-    unlabelled = solvers.solved(why_units=stub)
-    strip_metadata(unlabelled["cells"], None)
-    assert "blank" in told(solvers, tmp_path, unlabelled)
+    sources = stub.split("\n")[0], f"{stub}\nThe scale.", stub
+    notebooks = [solvers.solved(why_units=source) for source in sources]
+    strip_metadata(notebooks[-1]["cells"], None)
+    shortened, answered, unlabelled = each_told(solvers, tmp_path, notebooks)
+    assert "blank" in shortened and "blank" in unlabelled
+    assert READY in answered
 
 
 def test_forbidden_modules_are_named_just_where_the_grader_flags_them(solvers, tmp_path):
@@ -71,8 +81,8 @@ def test_forbidden_modules_are_named_just_where_the_grader_flags_them(solvers, t
         "scratch": with_cells(solvers.solved(), "import sklearn, math\nprint(sklearn.__version__)"),
     }
     results = grade(solvers.root, notebooks)
-    for name, notebook in notebooks.items():
-        text, allowed = told(solvers, tmp_path, notebook), name == "scratch"
+    for name, text in zip(notebooks, each_told(solvers, tmp_path, notebooks.values()), strict=True):
+        allowed = name == "scratch"
         assert (READY in text) == allowed == (results[name]["status"] == "graded")
         assert ("uses `scipy`, against the rules" in text) != allowed
 

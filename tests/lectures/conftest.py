@@ -24,9 +24,10 @@ def _epilogue(namespace):
     namespace["pictures_per_control"] = counts = []
     for explorer in [out for out in Out.values() if isinstance(out, Explorer)]:
         row, image, _ = explorer.children
-        for control in row.children:
+        for control in (controls := row.children):
             start, pictures = control.index, {bytes(image.value)}
-            for control.index in (0, len(control.options) - 1, start):
+            back = [start] if control is not controls[-1] else []
+            for control.index in (0, len(control.options) - 1, *back):
                 pictures.add(bytes(image.value))
             counts.append(len(pictures))
     shell = get_ipython().user_ns_hidden

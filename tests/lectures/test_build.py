@@ -35,8 +35,17 @@ def times(site):
     }
 
 
-def test_a_rebuild_does_only_what_changed(folder, site):
-    result = build(folder)
+def test_week_by_week_a_rebuild_does_only_what_changed(folder, site):
+    build(folder, folder / "01_bars.ipynb")
+    assert "Words" not in (site / "index.html").read_text("utf-8")
+    draft = (folder / "01_bars.ipynb").read_bytes()
+    save(folder / "01_bars.ipynb", new_markdown_cell("# 1. Bars\n\nUnfinished."))
+
+    result = build(folder, folder / "02_words.ipynb")
+    first = (site / "01_bars.html").read_text("utf-8")
+    assert "First draft" in first
+    assert 'href="02_words.html"' in first
+    assert "Unfinished" not in (site / "notebooks/01_bars.ipynb").read_text("utf-8")
     assert "02_words.ipynb warns" in result.stderr
     assert "mind this" not in (site / "02_words.html").read_text("utf-8")
     with ZipFile(site / "lectures.zip") as archive:
@@ -44,6 +53,7 @@ def test_a_rebuild_does_only_what_changed(folder, site):
     assert {"word.txt", "sliders.py", "02_words.ipynb", "requirements.txt"} <= names
     assert "private.csv" not in names
 
+    (folder / "01_bars.ipynb").write_bytes(draft)
     before = times(site)
     assert "Running" not in build(folder).stdout
     assert times(site) == before
@@ -60,19 +70,6 @@ def test_a_rebuild_does_only_what_changed(folder, site):
     build(folder)
     assert [name for name in times(site) if "02_words" in name] == []
     assert (site / "CNAME").is_file()
-
-
-def test_a_named_lecture_joins_those_on_the_site_and_no_draft_goes_with_it(folder, site):
-    build(folder, folder / "01_bars.ipynb")
-    assert "Words" not in (site / "index.html").read_text("utf-8")
-    save(folder / "01_bars.ipynb", new_markdown_cell("# 1. Bars\n\nUnfinished."))
-
-    build(folder, folder / "02_words.ipynb")
-
-    first = (site / "01_bars.html").read_text("utf-8")
-    assert "First draft" in first
-    assert 'href="02_words.html"' in first
-    assert "Unfinished" not in (site / "notebooks/01_bars.ipynb").read_text("utf-8")
 
 
 def test_holds_released_assignments_alone_and_refuses_a_printed_solution(folder, site, tmp_path):

@@ -3,20 +3,14 @@
 import shutil
 
 import pytest
+from classroom import prepare
 from lms.office import Office, StandInJudges, write_homework
-
-from autograder.assignment.load import load_assignment
-from autograder.course import Course
-from autograder.record.schema import save_assignment
 
 
 @pytest.fixture(scope="session")
 def prepared(tmp_path_factory):
     write_homework(root := tmp_path_factory.mktemp("homework"))
-    course = Course.open(root)
-    with course.locked():
-        save_assignment(course, load_assignment(course, "hw"))
-    return root
+    return prepare(root, "hw")
 
 
 @pytest.fixture

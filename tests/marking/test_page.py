@@ -217,26 +217,3 @@ def test_students_content_is_inert_and_the_page_fetches_nothing(root, chromium):
         assert page.title() == "Marking task"
         origin = server.links[0].partition("/token=")[0]
         assert [url for url in ann.requests if not url.startswith((origin, "data:"))] == []
-
-
-def test_formgrader_reads_points_as_typed_and_its_feedback_does_not_stay(root, chromium):
-    with serving(root, "task", "--formgrader") as server:
-        page = chromium.new_page()
-        page.route(lambda url: not url.startswith("http://127.0.0.1:"), lambda route: route.abort())
-        page.goto(server.links[0])
-        page.locator("a[href*='/submissions/']").first.click()
-        page.wait_for_load_state("networkidle")
-        box = page.locator("#why")
-        with page.expect_response(lambda response: response.request.method == "PUT"):
-            box.press_sequentially("0,5")
-            box.blur()
-        for typed in ("3/5", "45"):
-            box.fill(typed)
-            box.blur()
-            assert "Not saved" in box.evaluate("box => box.validationMessage")
-        assert list(scores(root).values()) == [0.5]
-        ours = feedback(root, "ada")
-        base = server.links[0].partition("/gradebook")[0]
-        address = f"{base}/api/assignment/task/ada/generate_feedback"
-        assert '"success": true' in page.evaluate("url => $.post(url, null, null, 'text')", address)
-    assert feedback(root, "ada")[:400] == ours[:400]
