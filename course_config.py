@@ -14,7 +14,7 @@ TIME_ZONE = "UTC"
 #   "weight": 30                  its share of the term; by default, its points
 #   "late": {"max_percent": 50}   what differs from LATE
 #   "attempt": "best"             in place of ATTEMPT
-#   "groups": [["ann", "bo"]]     ids or full names; or the name of a CSV file (docs/lms.md)
+#   "groups": [["ann", "bo"]]     ids or full names; or a CSV file with the columns Group and Student
 ASSIGNMENTS = {
     "solvers": {"due": None, "extensions": {}},
     "selection": {"due": None, "extensions": {}},
