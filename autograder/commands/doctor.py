@@ -15,6 +15,7 @@ from packaging.requirements import Requirement
 
 from autograder.arguments import version
 from autograder.files import WINDOWS_PATH_LETTERS, allows_long_paths
+lazy from autograder.upkeep.originals import manual
 
 Finding = tuple[bool, str]  # whether all is well, and what to say
 
@@ -40,6 +41,7 @@ def _findings() -> dict[str, Finding]:
         "Grading": _confinement(),
         "Notebooks": _kernel(),
         "Marking": _browser(),
+        "Manual": (True, f"it is in {manual()}."),
     }
     if not allows_long_paths():
         findings["Paths"] = (

@@ -16,6 +16,7 @@ import pytest
 from classroom import ROOT, refusal, run
 from folders import command, contents, left_by_kills, visible, write
 
+from autograder.commands import doctor
 from autograder.course import Course
 from autograder.errors import CourseError
 
@@ -60,6 +61,14 @@ def test_a_new_folders_docs_name_no_file_that_it_lacks(fresh):
         quoted = " ".join(re.findall(r"```.*?```|`[^`]+`|\]\([^)]+\)", text, re.S))
         named = set(NAMED_FILE.findall(quoted)) - WRITTEN_LATER
         assert [name for name in named if not (page.parent / name).exists()] == [], page
+    assert "docs/" not in (fresh / "course_config.py").read_text("utf-8")
+
+
+def test_doctor_says_where_the_manual_is(capsys, monkeypatch):
+    monkeypatch.setattr(doctor, "_confinement", lambda: (True, ""))
+    doctor.run()
+    manual = re.search(r"Manual: +it is in (.*)\.", capsys.readouterr().out)[1]
+    assert Path(manual, "instructor.md").is_file()
 
 
 def test_a_new_folder_is_up_to_date(fresh, capsys):
