@@ -14,7 +14,7 @@ TIME_ZONE = "UTC"
 #   "weight": 30                  its share of the term; by default, its points
 #   "late": {"max_percent": 50}   what differs from LATE
 #   "attempt": "best"             in place of ATTEMPT
-#   "groups": [["ann", "bo"]]     ids or full names; or a CSV file with the columns Group and Student
+#   "groups": [["ann", "bo"]]     ids or full names; or a CSV file with Group and Student columns
 ASSIGNMENTS = {
     "solvers": {"due": None, "extensions": {}},
     "selection": {"due": None, "extensions": {}},
