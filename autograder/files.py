@@ -133,7 +133,8 @@ def zipped(files: Mapping[str, bytes], scripts: Collection[str] = (), dated: boo
             entry = ZipInfo(name, time.localtime()[:6]) if dated else ZipInfo(name)
             entry.create_system = 3  # Unix, so that the modes count
             entry.external_attr = (0o100755 if name in scripts else 0o100644) << 16
-            archive.writestr(entry, content, ZIP_DEFLATED)
+            # Large files are mostly pictures and numbers, on which more effort gains little.
+            archive.writestr(entry, content, ZIP_DEFLATED, 9 if len(content) < MB / 4 else 1)
     return buffer.getvalue()
 
 

@@ -73,6 +73,11 @@ class Master:
             yield first
             yield from failed("")[1:]
 
+    def feedback(self, function: str, code: str) -> Diagnosis:
+        """What the grader tells a student who hands in this answer."""
+        (done,) = grade_made_up(self.judges, [MadeUp({function: code})])
+        return next(answer.diagnosis for answer in done.result.answers if answer.name == function)
+
     def diagnose(self, function: str, code: str | Callable[..., Any]) -> Diagnosis:
         answer = self.names(code)[function] if isinstance(code, str) else code
         with redirect_stdout(Sink()):

@@ -3,7 +3,7 @@
 import contextlib
 import sys
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -109,9 +109,14 @@ def fingerprint(course: Course, name: str) -> str:
     source = course.source(name)
     unread = [*CLUTTER, "*rubric*.toml*"]  # markers edit it, and it decides no automatic points
     own = [file for file in files_in(source, unread) if not is_generated(source, file)]
-    folders = digest(*own), digest(*files_in(PACKAGE, CLUTTER))
+    folders = digest(*own), _grader_digest()
     term = course.settings.term if uses_checks_library(source) else ""
     return digest(sys.version, version("numpy"), term, *folders, *map(digest, outside))
+
+
+@cache
+def _grader_digest() -> str:
+    return digest(*files_in(PACKAGE, CLUTTER))
 
 
 def load_assignment(course: Course, name: str) -> Assignment:

@@ -173,6 +173,8 @@ def write_checks(
 
 def same_but_for_rounding(old: Any, new: Any) -> bool:
     """Equal, but for the last digits, which differ between machines."""
+    if old == new:
+        return True
     if isinstance(old, float) and isinstance(new, float):
         return math.isclose(old, new, rel_tol=1e-7, abs_tol=1e-10) or (old != old and new != new)
     if isinstance(old, list) and isinstance(new, list):
@@ -183,4 +185,4 @@ def same_but_for_rounding(old: Any, new: Any) -> bool:
         return old.keys() == new.keys() and all(
             same_but_for_rounding(old[key], new[key]) for key in old
         )
-    return bool(old == new)
+    return False

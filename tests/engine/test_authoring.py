@@ -124,6 +124,38 @@ def test_release_says_what_is_wrong(empty, cells, said):
     assert not (empty / "handout.zip").exists()
 
 
+def test_verify_holds_each_known_solution_to_what_is_claimed_of_it(empty):
+    folder = write_master(empty, "task", [DOUBLE, hidden("t", "assert double(2) == 4")]).parent
+    (folder / "examples.py").write_text(
+        "from checks import Example, Question\n"
+        "QUESTIONS = [Question('double', [Example('Doubles.', {'x': 3})])]"
+    )
+    claims = {
+        "named": "2 * x + 1",
+        "twin": "1 + x + x",
+        "unpunished": "x * x",
+        "unseen": "6",
+        "ends-python": "2 * x if x == 3 else __import__('os')._exit(0)",
+    }
+    mistakes = [
+        f"Mistake('double', {k!r}, 'No.', '', [{{'2 * x': {v!r}}}])" for k, v in claims.items()
+    ]
+    (folder / "mistakes.py").write_text(
+        f"from autograder.authoring import Mistake\nMISTAKES = [{', '.join(mistakes)}]"
+    )
+    (folder / "alternatives.py").write_text(
+        "from autograder.authoring import Alternative\n"
+        "ALTERNATIVES = [Alternative('double', 'triple', {'2 * x': '3 * x'})]"
+    )
+    assert refusal(empty, "verify").split("\n  ")[1:] == [
+        "the alternative 'triple' fails the test in cell 't': AssertionError",
+        "the mistake 'twin' in double is taken for named",
+        "the mistake 'unpunished' in double loses no points",
+        "the mistake 'unseen' in double is not recognised",
+        "the mistake 'ends-python' in double is not recognised\n",
+    ]
+
+
 def test_a_test_that_is_worth_nothing_blocks_nothing(empty):
     dropped = [hidden("broken", "assert double(1) == 3", 0), hidden("free", "assert True", 0)]
     master = write_master(empty, "task", [DOUBLE, hidden("t", "assert double(1) == 2"), *dropped])

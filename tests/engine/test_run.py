@@ -1,5 +1,6 @@
 """One confined child, seen through the bridge."""
 
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -104,3 +105,30 @@ def test_what_cannot_travel_stops_the_test_whatever_it_catches(server):
         f(x for x in "ab")
     assert not issubclass(BridgeFailure, Exception)
     assert bridge.stopped
+
+
+def test_a_used_child_forgets_its_names_and_one_that_wrote_a_file_is_not_used_again(server):
+    _, first = function(server, "def f(): pass")
+    again = Bridge(server.used_child(), {}, ["builtins"])
+    assert again.connection is first.connection
+    again.begin(Allowance(5))
+    again.request("forget")
+    with pytest.raises(NameError):
+        again.request("run", "f", False, ())
+    again.request("run", "open('notes.txt', 'w').close()", False, ())
+    assert server.used_child() is None
+    function(server, "def f(): pass")
+    assert not first.connection.alive
+
+
+def test_warnings_act_as_in_a_notebook(server):
+    f, _ = function(
+        server,
+        "import warnings\ndef f(own):\n    if not own:\n        return warnings.warn('passed on')\n"
+        "    with warnings.catch_warnings(record=True) as caught:\n"
+        "        warnings.warn('kept')\n    return len(caught)",
+    )
+    with warnings.catch_warnings(action="ignore"):  # as in a judge
+        assert f(own=True) == 1
+        with pytest.warns(UserWarning, match="passed on"):
+            f(own=False)

@@ -1,11 +1,11 @@
-"""Right solutions earn everything; wrong ones lose points and get their own name."""
+"""Known solutions, beyond what `release` verifies of each in test_course.py."""
 
 from itertools import count
 
 import numpy as np
 import pytest
 from classroom import ROOT
-from masters import memorising, named_by_signs, spoiled
+from masters import memorising, named_by_signs, some_of, spoiled
 
 from autograder.authoring.variants import load_alternatives, load_mistakes
 
@@ -32,19 +32,17 @@ def test_right_solutions_pass_and_so_does_all_that_is_built_on_them(selection, f
     assert len(right) > 5
     for variant in right:
         for name in (function, *callers):
-            assert list(selection.failures(name, variant.code)) == [], variant.id
             assert selection.diagnose(name, variant.code).state == "passed", variant.id
 
 
 @for_each_function
-def test_each_mistake_is_named_in_the_notebook(selection, function):
-    """That it loses points is shown by `release`, in test_course.py."""
+def test_the_feedback_names_a_mistake_as_the_notebook_does(selection, function):
     wrong = variants(load_mistakes, selection, function)
     assert len(wrong) > 25
-    for variant in wrong:
-        (found,) = selection.diagnose(function, variant.code).mistakes
+    assert all((ROOT / f"notebooks/lectures/{each.lecture}.ipynb").is_file() for each in wrong)
+    for variant in some_of(wrong):
+        (found,) = selection.feedback(function, variant.code).mistakes
         assert found.id == variant.id, variant.code
-        assert (ROOT / "notebooks" / "lectures" / f"{found.lecture}.ipynb").is_file()
         assert "{" not in found.message
 
 

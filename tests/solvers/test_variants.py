@@ -1,10 +1,10 @@
-"""Right solutions earn everything; wrong ones lose points and get their own name."""
+"""Known solutions, beyond what `release` verifies of each in test_course.py."""
 
 import json
 
 import numpy as np
 import pytest
-from masters import memorising, named_by_signs, spoiled
+from masters import memorising, named_by_signs, some_of, spoiled
 
 from autograder.authoring.variants import load_alternatives, load_mistakes
 
@@ -12,30 +12,23 @@ FUNCTIONS = ["soft_threshold", "lasso_cd", "fit_ridge"]
 
 
 @pytest.mark.parametrize("function", FUNCTIONS)
-def test_right_solutions_pass_every_test_and_every_example(solvers, function):
+def test_right_solutions_pass_every_example(solvers, function):
     right = load_alternatives(solvers.folder, solvers.reference)
     codes = {v.id: v.code for v in right if v.function == function} | {"master": ""}
     assert len(codes) > 10
     for name, code in codes.items():
-        assert list(solvers.failures(function, code)) == [], name
         assert solvers.diagnose(function, code).state == "passed", name
 
 
-def test_lasso_is_right_on_top_of_every_right_threshold(solvers):
-    for variant in load_alternatives(solvers.folder, solvers.reference):
-        if variant.function == "soft_threshold":
-            assert list(solvers.failures("lasso_cd", variant.code)) == [], variant.id
-
-
 @pytest.mark.parametrize("function", FUNCTIONS)
-def test_each_mistake_is_named_in_the_notebook(solvers, function):
-    """That it loses points is shown by `release`, in test_course.py."""
+def test_the_feedback_names_a_mistake_as_the_notebook_does(solvers, function):
     wrong = [v for v in load_mistakes(solvers.folder, solvers.reference) if v.function == function]
     assert len(wrong) > 50
-    for variant in wrong:
-        (found,) = solvers.diagnose(function, variant.code).mistakes
+    assert all(variant.lecture for variant in wrong)
+    for variant in some_of(wrong):
+        (found,) = solvers.feedback(function, variant.code).mistakes
         assert found.id == variant.id, variant.code
-        assert found.lecture and "{" not in found.message
+        assert "{" not in found.message
 
 
 @pytest.mark.parametrize("function", FUNCTIONS)

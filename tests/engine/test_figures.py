@@ -1,0 +1,40 @@
+"""A plot in the feedback is framed as Jupyter frames it."""
+
+import io
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+
+from autograder.run import figures
+
+
+def with_a_legend_outside():
+    plt.plot([1, 2], label="a line")
+    plt.legend(loc="upper left", bbox_to_anchor=(1.4, 1))
+
+
+def with_an_image():
+    plt.colorbar(plt.imshow(np.eye(3)))
+    plt.suptitle("A title that is above it all")
+
+
+def with_long_labels():
+    plt.barh(["a name that is far too long to fit in the margin", "b"], [1e6, 3])
+
+
+def laid_out():
+    _, axes = plt.subplots(1, 2, layout="constrained")
+    axes[0].set(xscale="log", ylabel="weight")
+
+
+@pytest.mark.parametrize("draw", [with_a_legend_outside, with_an_image, with_long_labels, laid_out])
+def test_it_has_the_pixels_of_a_tight_box(draw):
+    plt.close("all")
+    draw()
+    plt.savefig(tight := io.BytesIO(), bbox_inches="tight")
+    plt.close("all")
+    draw()
+    (ours,) = figures.pictures()
+    figures.discard()
+    assert np.array_equal(plt.imread(io.BytesIO(ours)), plt.imread(io.BytesIO(tight.getvalue())))
