@@ -6,6 +6,7 @@ from itertools import groupby
 
 from autograder.assignment.inside import reads_files, reason_to_run_inside
 from autograder.assignment.master import Master, MasterCell
+from autograder.assignment.passed_on import only_passed_on
 from autograder.checks.sample import STUDENT_ID
 from autograder.syntax.dependencies import TIDY_MODULES, closure, only_defines, read_before_set
 from autograder.syntax.statements import Statement
@@ -105,6 +106,7 @@ class _Walk:
         answers = [s for cell in cells if cell.by_student for s in cell.statements]
         self.imported = {n for s in self.master.statements if s.is_import for n in s.binds}
         self.seeded = is_seeded(self.master)
+        self.passed_on = only_passed_on(self.master)
         code = [statement for cell in cells for statement in cell.statements]
         names = {name for s in answers for name in s.reads | s.writes}
         # What a demonstration hands to an answer, a wrong answer may change.
@@ -166,7 +168,7 @@ class _Walk:
             returned=frozenset(((binds | reached) & altered) - self.imported),
             lent=frozenset(self._left_for_later(position, cell)),
             independent=not (reached & self.variables or self.seeded)
-            and fetched <= self.master.functions
+            and fetched <= self.master.functions | self.passed_on
             and all(only_defines(self.above[at], TIDY_MODULES) for at in used),
             reads_files=reads_files(code),
             personal=self.master.personal and STUDENT_ID in behind,
@@ -204,7 +206,7 @@ class _Walk:
     def _judge_can_run(self, statement: Statement, cell: MasterCell) -> bool:
         """The handout's checkers and expected values are best kept from the student's reach."""
         if statement.is_definition and not re.search(r"^class\s", statement.source, re.M):
-            return True
+            return not statement.binds & self.passed_on
         helpers, reached = self._through_helpers(set(statement.reads))
         return (
             (cell.locked or statement.is_definition)

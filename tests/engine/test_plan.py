@@ -23,6 +23,25 @@ def test_answers_are_fetched_and_checkers_are_the_judges_own():
     assert not test.inside
 
 
+SQUARE = "def square(x):\n    return x * x"
+
+
+@pytest.mark.parametrize(
+    ("given", "source", "theirs"),
+    [
+        (cell(SQUARE, "s"), "assert f(square)\nassert f(x=square)", True),
+        (cell(SQUARE, "s"), "assert f(square) == square(2)", False),
+        (cell(SQUARE, "s"), "assert f(1) in map(square, [1])", False),
+        (cell(SQUARE), "assert f(square)", False),
+        (cell("calls = []\ndef square(x):\n    calls.append(x)", "s"), "f(square)", False),
+        (cell(SQUARE, "s"), "square = abs\nassert f(square)", False),
+    ],
+)
+def test_a_function_that_tests_only_pass_on_stays_with_the_student(given, source, theirs):
+    (test,) = planned(given, F, hidden("t", source))
+    assert (test.subject, "square" in test.fetched & test.locked) == ("f", theirs)
+
+
 def test_a_global_that_the_solution_reads_is_shared_and_no_other():
     (test,) = planned(
         cell("rate = 1"), F, G, hidden("t", "rate = 2\nwant = 3\nassert g(1) == want")
