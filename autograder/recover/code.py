@@ -27,6 +27,7 @@ class LocatedStatement:
     given: bool = field(compare=False, default=False)  # every student got it
     shown: bool = field(compare=False, default=False)  # its value, if any, is the cell's output
     of_test: bool = field(compare=False, default=False)  # the visible part of a test cell
+    in_test_cell: bool = field(compare=False, default=False)  # its imports and additions too
 
 
 @dataclass
@@ -78,7 +79,7 @@ def _located(
     for order, statement in enumerate(statements):
         is_given = statement.source in given
         of_test = is_test and is_given and not statement.is_import
-        yield LocatedStatement(index, order, statement, is_given, order == shown, of_test)
+        yield LocatedStatement(index, order, statement, is_given, order == shown, of_test, is_test)
 
 
 def _texts(alignment: CellAlignment) -> dict[int, str]:

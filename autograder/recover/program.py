@@ -46,6 +46,10 @@ class Program:
         """Whether this step is taken."""
         return located not in self.skipped and (self.with_visible_tests or not located.of_test)
 
+    def opens_cell(self, located: LocatedStatement) -> bool:
+        """A test enters its own cell in `In`, so the imports that run ahead of it must not."""
+        return self.with_visible_tests or not located.in_test_cell
+
     def unabridged(self) -> Program:
         """With nothing skipped."""
         return replace(self, skipped=frozenset())
