@@ -192,7 +192,7 @@ class StudentProcess:
         if workspace.budget.exhausted and statement.kind == "action" and not located.given:
             raise LimitHit("budget")
         context = {}
-        if located.cell != self._cell:
+        if located.cell != self._cell and self._program.opens_cell(located):
             self._cell = located.cell
             context["cell"] = workspace.cells[located.cell].source if located.cell >= 0 else ""
         given = tuple(statement.binds) if located.given and statement.kind != "import" else ()
