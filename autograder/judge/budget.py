@@ -18,6 +18,7 @@ class Budget:
     seconds: float  # for one test or cell
     total: float
     spent: float = 0
+    longest: float = 0  # of the tests and statements that ended in time
     overruns: int = 0
     crashes: int = 0
 
@@ -36,4 +37,6 @@ class Budget:
             yield allowance
         finally:
             self.spent += granted - allowance.seconds
+            if allowance.seconds > 0:
+                self.longest = max(self.longest, granted - allowance.seconds)
             self.overruns += allowance.seconds <= 0

@@ -129,7 +129,7 @@ class Grader:
         self, plan: GradingPlan, alignment: CellAlignment, files: dict[Path, Path] | None = None
     ) -> Runner:
         self._desk.clear()
-        seconds = self.confinement.limits.seconds
+        seconds = plan.settings.limits.seconds
         budget = Budget(seconds, seconds * sum(c.full.kind == "code" for c in plan.master.cells))
         workspace = Workspace(
             self.server, alignment.cells, files or {}, plan.libraries, plan.seeded, budget

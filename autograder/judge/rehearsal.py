@@ -1,5 +1,6 @@
 """Run the master's own solution, to learn where each test must run and whether it is sound."""
 
+import math
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -15,6 +16,9 @@ from autograder.recover.code import read_code
 from autograder.recover.program import as_written
 from autograder.syntax.cells import as_python
 
+PATIENCE = 4  # the solution has this many times the time limit
+HEADROOM = 2  # students have at least this many times what it took, or chance would fail them
+
 
 @dataclass(frozen=True)
 class Rehearsal:
@@ -25,6 +29,7 @@ class Rehearsal:
     innocent: list[str]
     outside_only: list[str]  # the tests that need a private file
     problems: list[str]  # each would cost every student points
+    stretch: int  # of the time limit, for students
 
     def applied(self, plan: GradingPlan) -> GradingPlan:
         """The plan by which students are graded."""
@@ -37,6 +42,7 @@ class Rehearsal:
             )
             for test in plan.tests
         ]
+        plan = _stretched(plan, self.stretch)
         return replace(plan, tests=tests, innocent=frozenset(self.innocent))
 
 
@@ -51,6 +57,7 @@ def rehearse(
     """A test that fails outside moves inside. Those that need what it leaves then follow it."""
     alignment = solution_of(plan.master)
     code = read_code(alignment)
+    limit, plan = plan.settings.limits.seconds, _stretched(plan, PATIENCE)
     outside_only = []
     if files.private:  # first, or a second opinion that lacks the file would count as a failure
         tests = [replace(test, inside="to see what it needs") for test in plan.tests]
@@ -61,7 +68,8 @@ def rehearse(
         tests = [replace(test, outside_only=test.id in outside_only) for test in plan.tests]
         plan = replace(plan, tests=tests)
     while True:
-        run = runner_for(plan, alignment).run(as_written(plan.tests, code), plan.tests)
+        runner = runner_for(plan, alignment)
+        run = runner.run(as_written(plan.tests, code), plan.tests)
         failed = {test: result.fault for test, result in run.results.items() if not result.passed}
         moved = {t: f"apart from the code it fails ({failed[t]})" for t in failed if not t.inside}
         if not moved:
@@ -74,7 +82,14 @@ def rehearse(
         sorted(run.findings),
         outside_only,
         [said for test in plan.tests if test.cell.points for said in _problems(test, run, files)],
+        max(1, math.ceil(HEADROOM * runner.workspace.budget.longest / limit)),
     )
+
+
+def _stretched(plan: GradingPlan, factor: int) -> GradingPlan:
+    limits = plan.settings.limits
+    limits = limits.model_copy(update={"seconds": limits.seconds * factor})
+    return replace(plan, settings=plan.settings.model_copy(update={"limits": limits}))
 
 
 def _problems(test: PlannedTest, run: Run, files: Files) -> Iterator[str]:

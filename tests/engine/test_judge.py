@@ -55,11 +55,13 @@ def test_a_slow_test_costs_only_itself_and_an_endless_function_is_reviewed(empty
     assert "used up its time, so `t3`" in results["endless"]["notes"][0]
 
 
-def test_a_test_with_an_import_finds_the_answer_in_the_history(empty):
+def test_a_slow_solution_stretches_the_limit_and_a_test_may_rerun_the_last_cell(empty):
+    configure(empty, "LIMITS = {'seconds': 0.4}")
+    waits = "import time\ntime.sleep({})\nn = {}"
     reruns = cell("import math\nexec(In[-2])\nassert n == math.isqrt(9)", "t", points=1)
-    students = {"right": {"n": "n = 1 + 2"}, "wrong": {"n": "n = 4"}}
-    results = graded(empty, [answer("n", "", "n = 3"), reruns], students)
-    assert (results["right"]["auto_score"], results["wrong"]["auto_score"]) == (1, 0)
+    students = {"slower": {"n": waits.format(0.8, "1 + 2")}, "wrong": {"n": "n = 4"}}
+    results = graded(empty, [answer("n", "", waits.format(0.5, 3)), reruns], students)
+    assert (results["slower"]["auto_score"], results["wrong"]["auto_score"]) == (1, 0)
 
 
 def test_a_later_question_does_not_answer_an_earlier_one(empty):
