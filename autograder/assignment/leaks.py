@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 from itertools import groupby
 from pathlib import Path
 
 from autograder.assignment.load import Assignment
-from autograder.assignment.master import MasterCell
+from autograder.assignment.master import Master, MasterCell
 from autograder.assignment.packing import unpacked
 from autograder.course import PRIVATE_FILES
 from autograder.errors import CourseError
-from autograder.notebook import Unreadable, read_cells
+from autograder.notebook import Cell, Unreadable, read_cells
 
 MARKER = re.compile(r"(?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 ON_PURPOSE = "QUOTED ON PURPOSE"
@@ -22,6 +22,9 @@ TOKEN = re.compile(r"\w+|\S")
 LONG_CHARACTERS = 40
 # These say nothing without the line that opens their function.
 COMMONPLACE = re.compile(r"(?:\s*(?:pass|return(?: \w+)?|(?:import|from) .*|[\w.]+\(\))$)+", re.M)
+CODE_BLOCK = re.compile(r"^ *```[^`\n]*\n(.*?)^ *```", re.M | re.S)
+# A model answer in a cell that lost its type, or text that the rendered page does not show.
+NO_QUESTION = re.compile(r"solution|answer|<!--|<details|hidden|display: *none", re.I)
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ def refuse_leaks(assignments: list[Assignment], files: dict[Path, bytes]) -> Non
         if path.parent / name.removeprefix("files/") not in files
     }
     found = [
-        f"{path} holds {where}"
+        f"{path} holds {where}{_place(where, secrets, path, content)}"
         for path, content in files.items()
         for where in dict.fromkeys(_held(secrets, path, _text(content)))
     ]
@@ -57,6 +60,16 @@ def refuse_leaks(assignments: list[Assignment], files: dict[Path, bytes]) -> Non
         raise CourseError(
             "\n  ".join(["Nothing was released. Take these out of the handout:", *found])
         )
+
+
+def dictated(assignment: Assignment) -> list[str]:
+    """The answer cells whose own question sets out their solution, for students to copy."""
+    return [
+        master.key(cell)
+        for master in assignment.masters
+        for cell, code in _with_question_code(master)
+        if code and any(_held(list(_secrets_of(cell, cell.grade_id)), Path(), code))
+    ]
 
 
 def _held(secrets: list[Secret], path: Path, text: str) -> Iterator[str]:
@@ -72,19 +85,44 @@ def _held(secrets: list[Secret], path: Path, text: str) -> Iterator[str]:
             yield secret.where
 
 
+def _place(where: str, secrets: list[Secret], path: Path, content: bytes) -> str:
+    """By its opening words: a handout's cells are not numbered as the master's are."""
+    wanted = [secret for secret in secrets if secret.where == where]
+    for cell in _cells(content):
+        if any(_held([replace(secret, about=frozenset()) for secret in wanted], path, cell.source)):
+            return f", in the cell that starts {' '.join(cell.source.split())[:40]!r}"
+    return ""
+
+
 def _secrets(assignment: Assignment) -> Iterator[Secret]:
-    for cell in (cell for master in assignment.masters for cell in master.cells):
-        kind = "solution" if cell.by_student else "hidden part"
-        where = f"the {kind} of {assignment.name}'s cell {cell.grade_id!r}"
-        passages = [passage for passage in _passages(cell) if ON_PURPOSE not in passage]
-        is_code = cell.full.kind == "code"
-        bare = [COMMENT.sub("", passage).strip() for passage in passages if is_code]
-        for squeezed in map(_squeezed, {*passages, *bare}):
-            if len(squeezed) >= LONG_CHARACTERS:
-                yield Secret(squeezed, where)
-        whole = "\n".join(filter(None, bare))
-        if whole and all(len(_squeezed(passage)) < LONG_CHARACTERS for passage in bare):
-            yield from _short(cell, whole, where)
+    for master in assignment.masters:
+        for cell, code in _with_question_code(master):
+            kind = "solution" if cell.by_student else "hidden part"
+            where = f"the {kind} of {assignment.name}'s cell {cell.grade_id!r}"
+            yield from (s for s in _secrets_of(cell, where) if not any(_held([s], Path(), code)))
+
+
+def _with_question_code(master: Master) -> Iterator[tuple[MasterCell, str]]:
+    """Each code answer has the code blocks of the text since the last answer or test."""
+    blocks: list[str] = []
+    for cell in master.cells:
+        yield cell, "\n".join(blocks) if cell.by_student and cell.full.kind == "code" else ""
+        if cell.role != "given":
+            blocks = []
+        elif cell.full.kind == "markdown" and not NO_QUESTION.search(cell.released.source):
+            blocks += CODE_BLOCK.findall(cell.released.source)
+
+
+def _secrets_of(cell: MasterCell, where: str) -> Iterator[Secret]:
+    passages = [passage for passage in _passages(cell) if ON_PURPOSE not in passage]
+    is_code = cell.full.kind == "code"
+    bare = [COMMENT.sub("", passage).strip() for passage in passages if is_code]
+    for squeezed in map(_squeezed, {*passages, *bare}):
+        if len(squeezed) >= LONG_CHARACTERS:
+            yield Secret(squeezed, where)
+    whole = "\n".join(filter(None, bare))
+    if whole and all(len(_squeezed(passage)) < LONG_CHARACTERS for passage in bare):
+        yield from _short(cell, whole, where)
 
 
 def _short(cell: MasterCell, code: str, where: str) -> Iterator[Secret]:
@@ -111,13 +149,17 @@ def _passages(cell: MasterCell) -> Iterator[str]:
     return ("\n".join(run) for hidden, run in runs if hidden)
 
 
+def _cells(content: bytes) -> list[Cell]:
+    """Of a notebook under any name, such as a backup's. Other files have none."""
+    try:
+        return read_cells(content) if b'"cells"' in content else []
+    except Unreadable:
+        return []
+
+
 def _text(content: bytes) -> str:
-    if b'"cells"' in content:  # under any name, such as a backup's
-        try:
-            return "\n".join(cell.source for cell in read_cells(content))
-        except Unreadable:
-            pass
-    return content.decode(errors="replace")
+    cells = _cells(content)
+    return "\n".join(cell.source for cell in cells) if cells else content.decode(errors="replace")
 
 
 def _squeezed(text: str) -> str:

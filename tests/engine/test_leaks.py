@@ -1,0 +1,54 @@
+"""Which copies of a solution in a handout are the question's own, and which are leaks."""
+
+import json
+from pathlib import Path
+
+import pytest
+from plain_course import answer, cell, hidden, master_of
+
+from autograder.assignment.leaks import dictated, refuse_leaks
+from autograder.assignment.load import Assignment
+from autograder.errors import CourseError
+
+LOOP = "total = 0\nfor number in range(1, 100):\n    total += number * number"
+CHECK = "assert total == sum(number**2 for number in range(100))"
+TOTAL, TEST = answer("total", "", LOOP), hidden("t", CHECK)
+
+
+def text(words, code):
+    return cell(f"{words}\n```python\n{code}\n```", kind="markdown")
+
+
+def released(*cells):
+    master = master_of(cells)
+    forms = {"task": {"full": master.full, "released": master.released}}
+    assignment = Assignment("task", Path(), "", forms, Path())
+    refuse_leaks([assignment], {Path("task.ipynb"): json.dumps(master.released).encode()})
+    return assignment
+
+
+@pytest.mark.parametrize("code", [LOOP, "total = 328350"])
+def test_a_question_may_set_out_the_code_to_type(code):
+    cells = text("Type this:", code), cell("import math"), answer("total", "", code), TEST
+    assert dictated(released(*cells)) == ["total"]
+
+
+def test_an_example_that_is_only_alike_is_not_reported():
+    assert not dictated(released(text("Such as:", "total = 10"), answer("a", "", "total = 1")))
+
+
+@pytest.mark.parametrize(
+    ("cells", "start"),
+    [
+        ([TOTAL, text("Below", LOOP), TEST], "Below"),
+        ([text("Earlier", LOOP), answer("n", "", "n = 1"), TOTAL, TEST], "Earlier"),
+        ([text("Solution", LOOP), TOTAL, TEST], "Solution"),
+        ([text("<!-- draft", LOOP), TOTAL, TEST], "<!-- draft"),
+        ([cell(LOOP), TOTAL, TEST], "total = 0"),
+        ([text("Checked by", CHECK), TOTAL, TEST], "Checked by"),
+        ([TOTAL, text("Checked by", CHECK), TEST], "Checked by"),
+    ],
+)
+def test_any_other_copy_is_refused_and_its_cell_is_named(cells, start):
+    with pytest.raises(CourseError, match=f"holds the .*, in the cell that starts '{start}"):
+        released(*cells)
