@@ -8,11 +8,13 @@ from autograder.assignment.inside import reads_files, reason_to_run_inside
 from autograder.assignment.master import Master, MasterCell
 from autograder.assignment.passed_on import only_passed_on
 from autograder.checks.sample import STUDENT_ID
+from autograder.syntax.cells import joined
 from autograder.syntax.dependencies import TIDY_MODULES, closure, only_defines, read_before_set
 from autograder.syntax.statements import Statement
 
 LOOK_UP_BY_TEXT = {"eval", "exec", "globals", "locals", "vars", "dir"}
 LAST_VALUES = {"_", "__"}
+QUOTED_NAME = re.compile(r"""["'](\w+)["']""")
 SEEDING = re.compile(r"(?:(\w+)\.|(?<![.\w]))seed\(")
 METHOD_CALL = re.compile(r"^\s*(\w+)(?:\.\w+|\[.*?\])*\.\w+\(", re.M)
 
@@ -148,7 +150,9 @@ class _Walk:
         binds = {name for statement in cell.statements for name in statement.binds}
         code = [*helpers, *cell.statements]
         inside = reason_to_run_inside(code, cell.statements, self.imported, self.theirs)
-        if not fetched and reached & self.own_imports:
+        # The judge has the solution's imports, so `"np" in dir()` would hold there for anyone.
+        quoted = QUOTED_NAME.findall(joined(code)) if reached & LOOK_UP_BY_TEXT else ()
+        if self.own_imports.intersection(quoted) or (not fetched and reached & self.own_imports):
             inside = inside or "it tests an import"
         judges = binds | self.of_tests.keys() | (reached & self.variables)
         altered = {name for at in used for name in self.above[at].alters}

@@ -79,6 +79,21 @@ def test_only_a_test_of_the_process_itself_is_sent_inside(source, inside):
 
 
 @pytest.mark.parametrize(
+    ("source", "inside"),
+    [
+        ("assert 'np' in dir()", True),
+        ('def has_alias():\n    return "np" in globals()\nassert has_alias() and f(1)', True),
+        ("assert 'math' in dir() and np.isclose(f(1), 1)", False),
+        ("assert f('np') == np.str_('np')", False),
+    ],
+)
+def test_an_import_that_the_student_was_to_write_is_looked_for_inside(source, inside):
+    imports = cell("import math", "setup"), answer("alias", "", "import numpy as np")
+    (test,) = planned(*imports, F, hidden("t", source))
+    assert bool(test.inside) == inside
+
+
+@pytest.mark.parametrize(
     ("source", "seeded"),
     [("np.random.seed(1)", True), ("import random as r\nr.seed(1)", True), ("rng.seed(1)", False)],
 )
