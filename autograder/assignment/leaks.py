@@ -1,5 +1,6 @@
 """The check that a handout holds no solution and no hidden test."""
 
+import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ from autograder.assignment.packing import unpacked
 from autograder.course import PRIVATE_FILES
 from autograder.errors import CourseError
 from autograder.notebook import Cell, Unreadable, read_cells
+from autograder.syntax.statements import UNPARSABLE
 
 MARKER = re.compile(r"(?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 ON_PURPOSE = "QUOTED ON PURPOSE"
@@ -36,6 +38,7 @@ class Secret:
     short: re.Pattern[str] | None = None  # how a short one must stand
     about: frozenset[str] = frozenset()  # a file with none of these names has a short one by chance
     in_notebooks: bool = True
+    inputs: bool = False  # of a hidden test, which may well try the question's own example
 
 
 def refuse_leaks(assignments: list[Assignment], files: dict[Path, bytes]) -> None:
@@ -96,10 +99,19 @@ def _place(where: str, secrets: list[Secret], path: Path, content: bytes) -> str
 
 def _secrets(assignment: Assignment) -> Iterator[Secret]:
     for master in assignment.masters:
+        prose = _squeezed("".join(c.released.source for c in master.cells if _is_question(c)))
         for cell, code in _with_question_code(master):
             kind = "solution" if cell.by_student else "hidden part"
             where = f"the {kind} of {assignment.name}'s cell {cell.grade_id!r}"
-            yield from (s for s in _secrets_of(cell, where) if not any(_held([s], Path(), code)))
+            for secret in _secrets_of(cell, where):
+                is_example = secret.inputs and secret.squeezed in prose
+                if not is_example and not any(_held([secret], Path(), code)):
+                    yield secret
+
+
+def _is_question(cell: MasterCell) -> bool:
+    is_text = cell.role == "given" and cell.full.kind == "markdown"
+    return is_text and not NO_QUESTION.search(cell.released.source)
 
 
 def _with_question_code(master: Master) -> Iterator[tuple[MasterCell, str]]:
@@ -109,7 +121,7 @@ def _with_question_code(master: Master) -> Iterator[tuple[MasterCell, str]]:
         yield cell, "\n".join(blocks) if cell.by_student and cell.full.kind == "code" else ""
         if cell.role != "given":
             blocks = []
-        elif cell.full.kind == "markdown" and not NO_QUESTION.search(cell.released.source):
+        elif _is_question(cell):
             blocks += CODE_BLOCK.findall(cell.released.source)
 
 
@@ -117,12 +129,23 @@ def _secrets_of(cell: MasterCell, where: str) -> Iterator[Secret]:
     passages = [passage for passage in _passages(cell) if ON_PURPOSE not in passage]
     is_code = cell.full.kind == "code"
     bare = [COMMENT.sub("", passage).strip() for passage in passages if is_code]
-    for squeezed in map(_squeezed, {*passages, *bare}):
-        if len(squeezed) >= LONG_CHARACTERS:
-            yield Secret(squeezed, where)
+    for passage in {*passages, *bare}:
+        if len(squeezed := _squeezed(passage)) >= LONG_CHARACTERS:
+            inputs = cell.role == "test" and len(set(filter(None, bare))) > 1 and _is_data(passage)
+            yield Secret(squeezed, where, inputs=inputs)
     whole = "\n".join(filter(None, bare))
     if whole and all(len(_squeezed(passage)) < LONG_CHARACTERS for passage in bare):
         yield from _short(cell, whole, where)
+
+
+def _is_data(code: str) -> bool:
+    """Whether it only gives names to literals, and so checks nothing."""
+    try:
+        for statement in ast.parse(code).body:
+            ast.literal_eval(statement.value if isinstance(statement, ast.Assign) else statement)
+    except (*UNPARSABLE, TypeError):
+        return False
+    return True
 
 
 def _short(cell: MasterCell, code: str, where: str) -> Iterator[Secret]:

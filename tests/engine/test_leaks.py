@@ -52,3 +52,16 @@ def test_an_example_that_is_only_alike_is_not_reported():
 def test_any_other_copy_is_refused_and_its_cell_is_named(cells, start):
     with pytest.raises(CourseError, match=f"holds the .*, in the cell that starts '{start}"):
         released(*cells)
+
+
+def test_a_hidden_test_may_take_its_inputs_from_the_questions_example():
+    inputs, call = (
+        "names = ['ann', 'bo', 'cy', 'di']\nages = [31, 45, 27, 52]",
+        "got = f(names, ages)",
+    )
+    test = hidden("t", f"{inputs}\n{call}\n{CHECK}")
+    test["source"] = f"{call}\n{test['source']}"
+    assert released(text("For example:", inputs), TOTAL, test)
+    for shown in (text("For example:", f"{inputs}\n{call}\n{CHECK}"), cell(inputs)):
+        with pytest.raises(CourseError, match="holds the hidden part"):
+            released(shown, TOTAL, test)
