@@ -1,18 +1,20 @@
 """The check that a handout holds no solution and no hidden test."""
 
+import ast
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 from itertools import groupby
 from pathlib import Path
 
 from autograder.assignment.load import Assignment
-from autograder.assignment.master import MasterCell
+from autograder.assignment.master import Master, MasterCell
 from autograder.assignment.packing import unpacked
 from autograder.course import PRIVATE_FILES
 from autograder.errors import CourseError
-from autograder.notebook import Unreadable, read_cells
+from autograder.notebook import Cell, Unreadable, read_cells
+from autograder.syntax.statements import UNPARSABLE
 
 MARKER = re.compile(r"(?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 ON_PURPOSE = "QUOTED ON PURPOSE"
@@ -22,6 +24,9 @@ TOKEN = re.compile(r"\w+|\S")
 LONG_CHARACTERS = 40
 # These say nothing without the line that opens their function.
 COMMONPLACE = re.compile(r"(?:\s*(?:pass|return(?: \w+)?|(?:import|from) .*|[\w.]+\(\))$)+", re.M)
+CODE_BLOCK = re.compile(r"^ *```[^`\n]*\n(.*?)^ *```", re.M | re.S)
+# A model answer in a cell that lost its type, or text that the rendered page does not show.
+NO_QUESTION = re.compile(r"solution|answer|<!--|<details|hidden|display: *none", re.I)
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class Secret:
     short: re.Pattern[str] | None = None  # how a short one must stand
     about: frozenset[str] = frozenset()  # a file with none of these names has a short one by chance
     in_notebooks: bool = True
+    inputs: bool = False  # of a hidden test, which may well try the question's own example
 
 
 def refuse_leaks(assignments: list[Assignment], files: dict[Path, bytes]) -> None:
@@ -46,7 +52,7 @@ def refuse_leaks(assignments: list[Assignment], files: dict[Path, bytes]) -> Non
         if path.parent / name.removeprefix("files/") not in files
     }
     found = [
-        f"{path} holds {where}"
+        f"{path} holds {where}{_place(where, secrets, path, content)}"
         for path, content in files.items()
         for where in dict.fromkeys(_held(secrets, path, _text(content)))
     ]
@@ -57,6 +63,16 @@ def refuse_leaks(assignments: list[Assignment], files: dict[Path, bytes]) -> Non
         raise CourseError(
             "\n  ".join(["Nothing was released. Take these out of the handout:", *found])
         )
+
+
+def dictated(assignment: Assignment) -> list[str]:
+    """The answer cells whose own question sets out their solution, for students to copy."""
+    return [
+        master.key(cell)
+        for master in assignment.masters
+        for cell, code in _with_question_code(master)
+        if code and any(_held(list(_secrets_of(cell, cell.grade_id)), Path(), code))
+    ]
 
 
 def _held(secrets: list[Secret], path: Path, text: str) -> Iterator[str]:
@@ -72,19 +88,64 @@ def _held(secrets: list[Secret], path: Path, text: str) -> Iterator[str]:
             yield secret.where
 
 
+def _place(where: str, secrets: list[Secret], path: Path, content: bytes) -> str:
+    """By its opening words: a handout's cells are not numbered as the master's are."""
+    wanted = [secret for secret in secrets if secret.where == where]
+    for cell in _cells(content):
+        if any(_held([replace(secret, about=frozenset()) for secret in wanted], path, cell.source)):
+            return f", in the cell that starts {' '.join(cell.source.split())[:40]!r}"
+    return ""
+
+
 def _secrets(assignment: Assignment) -> Iterator[Secret]:
-    for cell in (cell for master in assignment.masters for cell in master.cells):
-        kind = "solution" if cell.by_student else "hidden part"
-        where = f"the {kind} of {assignment.name}'s cell {cell.grade_id!r}"
-        passages = [passage for passage in _passages(cell) if ON_PURPOSE not in passage]
-        is_code = cell.full.kind == "code"
-        bare = [COMMENT.sub("", passage).strip() for passage in passages if is_code]
-        for squeezed in map(_squeezed, {*passages, *bare}):
-            if len(squeezed) >= LONG_CHARACTERS:
-                yield Secret(squeezed, where)
-        whole = "\n".join(filter(None, bare))
-        if whole and all(len(_squeezed(passage)) < LONG_CHARACTERS for passage in bare):
-            yield from _short(cell, whole, where)
+    for master in assignment.masters:
+        prose = _squeezed("".join(c.released.source for c in master.cells if _is_question(c)))
+        for cell, code in _with_question_code(master):
+            kind = "solution" if cell.by_student else "hidden part"
+            where = f"the {kind} of {assignment.name}'s cell {cell.grade_id!r}"
+            for secret in _secrets_of(cell, where):
+                is_example = secret.inputs and secret.squeezed in prose
+                if not is_example and not any(_held([secret], Path(), code)):
+                    yield secret
+
+
+def _is_question(cell: MasterCell) -> bool:
+    is_text = cell.role == "given" and cell.full.kind == "markdown"
+    return is_text and not NO_QUESTION.search(cell.released.source)
+
+
+def _with_question_code(master: Master) -> Iterator[tuple[MasterCell, str]]:
+    """Each code answer has the code blocks of the text since the last answer or test."""
+    blocks: list[str] = []
+    for cell in master.cells:
+        yield cell, "\n".join(blocks) if cell.by_student and cell.full.kind == "code" else ""
+        if cell.role != "given":
+            blocks = []
+        elif _is_question(cell):
+            blocks += CODE_BLOCK.findall(cell.released.source)
+
+
+def _secrets_of(cell: MasterCell, where: str) -> Iterator[Secret]:
+    passages = [passage for passage in _passages(cell) if ON_PURPOSE not in passage]
+    is_code = cell.full.kind == "code"
+    bare = [COMMENT.sub("", passage).strip() for passage in passages if is_code]
+    for passage in {*passages, *bare}:
+        if len(squeezed := _squeezed(passage)) >= LONG_CHARACTERS:
+            inputs = cell.role == "test" and len(set(filter(None, bare))) > 1 and _is_data(passage)
+            yield Secret(squeezed, where, inputs=inputs)
+    whole = "\n".join(filter(None, bare))
+    if whole and all(len(_squeezed(passage)) < LONG_CHARACTERS for passage in bare):
+        yield from _short(cell, whole, where)
+
+
+def _is_data(code: str) -> bool:
+    """Whether it only gives names to literals, and so checks nothing."""
+    try:
+        for statement in ast.parse(code).body:
+            ast.literal_eval(statement.value if isinstance(statement, ast.Assign) else statement)
+    except (*UNPARSABLE, TypeError):
+        return False
+    return True
 
 
 def _short(cell: MasterCell, code: str, where: str) -> Iterator[Secret]:
@@ -111,13 +172,17 @@ def _passages(cell: MasterCell) -> Iterator[str]:
     return ("\n".join(run) for hidden, run in runs if hidden)
 
 
+def _cells(content: bytes) -> list[Cell]:
+    """Of a notebook under any name, such as a backup's. Other files have none."""
+    try:
+        return read_cells(content) if b'"cells"' in content else []
+    except Unreadable:
+        return []
+
+
 def _text(content: bytes) -> str:
-    if b'"cells"' in content:  # under any name, such as a backup's
-        try:
-            return "\n".join(cell.source for cell in read_cells(content))
-        except Unreadable:
-            pass
-    return content.decode(errors="replace")
+    cells = _cells(content)
+    return "\n".join(cell.source for cell in cells) if cells else content.decode(errors="replace")
 
 
 def _squeezed(text: str) -> str:
