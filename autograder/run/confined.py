@@ -15,7 +15,7 @@ from typing import Any, BinaryIO
 
 from autograder.checks import tables  # noqa: F401  (a child cannot read this package)
 from autograder.run.child import Child
-from autograder.run.libraries import preload
+from autograder.run.libraries import draw_once, preload
 from autograder.run.sandbox import Sandbox
 from autograder.run.scratch import copy_before_writing
 
@@ -23,10 +23,13 @@ from autograder.run.scratch import copy_before_writing
 class WarmProcess:
     """Making one does all that need not be done for each child."""
 
-    def __init__(self, options: dict[str, Any]) -> None:
+    def __init__(self, options: dict[str, Any], forks: bool) -> None:
         scratch = Path(options["home"], "scratch")
         with contextlib.redirect_stderr(io.StringIO()):  # where their warnings go
             preload(["numpy.linalg", "numpy.random", *options["modules"]])
+            if forks:
+                with contextlib.suppress(Exception):
+                    draw_once()
         self._sandbox = Sandbox(scratch=scratch, **options["sandbox"])
         self._child = Child(**options["child"])
         # Nothing may be imported after this: another student's files may still lie there.

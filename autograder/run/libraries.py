@@ -21,14 +21,12 @@ def preload(names: Iterable[str]) -> None:
                 importlib.import_module(name)
             except ImportError:
                 getattr(importlib.import_module(module), attribute)
-    if "matplotlib.pyplot" in sys.modules:
-        with contextlib.suppress(Exception):
-            _draw_once()
 
 
-def _draw_once() -> None:
+def draw_once() -> None:
     """The first figure loads the backend, the fonts and the image library."""
-    pyplot = sys.modules["matplotlib.pyplot"]
+    if not (pyplot := sys.modules.get("matplotlib.pyplot")):
+        return
     figure, axes = pyplot.subplots()
     axes.semilogx([1, 10], [0, 1], label="line")  # its ticks load the parser of formulas
     axes.legend()

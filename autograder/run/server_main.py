@@ -23,7 +23,7 @@ def main(options: dict[str, Any]) -> None:
     pid = 0
     try:
         scratch = Scratch(home / "scratch", home / "public")
-        process = WarmProcess(options)
+        process = WarmProcess(options, forks=True)
         while descriptors := socket.recv_fds(control, 1, 1)[1]:
             _end(pid)
             pid = 0

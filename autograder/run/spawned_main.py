@@ -20,7 +20,7 @@ def main(options: dict[str, Any]) -> None:
         requests, replies = channel.makefile("rb"), channel.makefile("wb")
     else:
         requests, replies = streams(*options["lines"])
-    process = WarmProcess(options)
+    process = WarmProcess(options, forks=False)
     try:
         process.serve(requests, replies)
     finally:
