@@ -4,10 +4,15 @@ import io
 import sys
 from typing import Any
 
+import numpy as np
+lazy from matplotlib.backends.backend_agg import FigureCanvasAgg
+lazy from matplotlib.image import imsave
+
 BACKEND = f"module://{__name__}"
 MAX_FIGURES = 4  # of one cell
 MAX_PIXELS = 900  # across or down
 MARGIN = 0.1  # inches
+QUICKLY = {"compress_level": 1}
 
 _shown: list[Any] = []
 
@@ -15,8 +20,6 @@ _shown: list[Any] = []
 def __getattr__(name: str) -> Any:
     if name != "FigureCanvas":
         raise AttributeError(name)
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
-
     return globals().setdefault(name, FigureCanvasAgg)  # pyplot also looks for it in `vars`
 
 
@@ -36,13 +39,19 @@ def discard() -> None:
 def pictures() -> list[bytes]:
     """The present cell's figures, as PNG files."""
     show()
-    files = []
-    for figure in filter(lambda figure: figure.axes, _shown):
-        file, dpi = io.BytesIO(), min(figure.dpi, MAX_PIXELS / max(figure.get_size_inches()))
-        # "tight" draws the figure twice, which only one that lays itself out needs.
-        box = "tight" if figure.get_layout_engine() else figure.get_tightbbox().padded(MARGIN)
-        figure.savefig(
-            file, format="png", dpi=dpi, bbox_inches=box, pil_kwargs={"compress_level": 1}
-        )
-        files.append(file.getvalue())
-    return files
+    return [_as_png(figure) for figure in _shown if figure.axes]
+
+
+def _as_png(figure: Any) -> bytes:
+    """Framed as by `bbox_inches="tight"`, which would draw every figure twice."""
+    figure.set_dpi(min(figure.dpi, MAX_PIXELS / max(figure.get_size_inches())))
+    (canvas := FigureCanvasAgg(figure)).draw()
+    drawn, file = figure.get_tightbbox(), io.BytesIO()
+    if all(figure.bbox_inches.contains(*corner) for corner in drawn.get_points()):
+        frame = drawn.padded(MARGIN).extents * figure.dpi
+        left, bottom, right, top = frame.round().astype(int).clip(0)
+        pixels = np.asarray(canvas.buffer_rgba())[::-1][bottom:top, left:right][::-1]
+        imsave(file, pixels, format="png", pil_kwargs=QUICKLY)
+    else:
+        figure.savefig(file, format="png", dpi="figure", bbox_inches="tight", pil_kwargs=QUICKLY)
+    return file.getvalue()

@@ -28,8 +28,24 @@ def laid_out():
     axes[0].set(xscale="log", ylabel="weight")
 
 
-@pytest.mark.parametrize("draw", [with_a_legend_outside, with_an_image, with_long_labels, laid_out])
-def test_it_has_the_pixels_of_a_tight_box(draw):
+def plain():
+    plt.plot([1, 3, 2])
+    plt.xlabel("at the foot")
+
+
+def ink(png):
+    """Its extent, how much of it there is, and its centre."""
+    dark = 1 - plt.imread(io.BytesIO(png))[..., :3].mean(axis=2)
+    down, across = np.nonzero(dark)
+    weights = dark[down, across]
+    centre = [np.average(at - at.min(), weights=weights) for at in (down, across)]
+    return [np.ptp(down), np.ptp(across), weights.sum(), *centre]
+
+
+@pytest.mark.parametrize(
+    "draw", [plain, with_a_legend_outside, with_an_image, with_long_labels, laid_out]
+)
+def test_it_shows_all_that_a_tight_box_does(draw):
     plt.close("all")
     draw()
     plt.savefig(tight := io.BytesIO(), bbox_inches="tight")
@@ -37,4 +53,4 @@ def test_it_has_the_pixels_of_a_tight_box(draw):
     draw()
     (ours,) = figures.pictures()
     figures.discard()
-    assert np.array_equal(plt.imread(io.BytesIO(ours)), plt.imread(io.BytesIO(tight.getvalue())))
+    assert ink(ours) == pytest.approx(ink(tight.getvalue()), rel=0.02)
