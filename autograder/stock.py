@@ -20,6 +20,7 @@ from autograder.assignment.handout import (
 )
 from autograder.assignment.leaks import refuse_leaks
 from autograder.assignment.load import load_assignment
+from autograder.assignment.markers import MendMarkers
 from autograder.assignment.points import FillPoints
 from autograder.assignment.prepare import ClearAttachments, UpgradeMetadata
 from autograder.assignment.public import has_checks, is_master_as_text, uses_checks_library
@@ -141,6 +142,7 @@ def configure(config: Any, root: Path) -> None:
         converter.preprocessors.insert(1, UpgradeMetadata)  # once the header is in
         converter.preprocessors.insert(2, FillPoints)
         converter.preprocessors.insert(3, FillTerm)
+        converter.preprocessors.insert(4, MendMarkers)
         converter.preprocessors.insert(0, partial(_supply_checks, course))
     config.Autograde.sanitize_preprocessors.prepend([UpgradeMetadata, _unpack])
     config.Autograde.autograde_preprocessors.insert(0, partial(_supply_checks, course))

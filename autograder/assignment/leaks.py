@@ -9,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 
 from autograder.assignment.load import Assignment
-from autograder.assignment.master import Master, MasterCell
+from autograder.assignment.master import MasterCell
 from autograder.assignment.packing import unpacked
 from autograder.course import PRIVATE_FILES
 from autograder.errors import CourseError
@@ -24,7 +24,6 @@ TOKEN = re.compile(r"\w+|\S")
 LONG_CHARACTERS = 40
 # These say nothing without the line that opens their function.
 COMMONPLACE = re.compile(r"(?:\s*(?:pass|return(?: \w+)?|(?:import|from) .*|[\w.]+\(\))$)+", re.M)
-CODE_BLOCK = re.compile(r"^ *```[^`\n]*\n(.*?)^ *```", re.M | re.S)
 # A model answer in a cell that lost its type, or text that the rendered page does not show.
 NO_QUESTION = re.compile(r"solution|answer|<!--|<details|hidden|display: *none", re.I)
 
@@ -65,16 +64,6 @@ def refuse_leaks(assignments: list[Assignment], files: dict[Path, bytes]) -> Non
         )
 
 
-def dictated(assignment: Assignment) -> list[str]:
-    """The answer cells whose own question sets out their solution, for students to copy."""
-    return [
-        master.key(cell)
-        for master in assignment.masters
-        for cell, code in _with_question_code(master)
-        if code and any(_held(list(_secrets_of(cell, cell.grade_id)), Path(), code))
-    ]
-
-
 def _held(secrets: list[Secret], path: Path, text: str) -> Iterator[str]:
     squeezed = _squeezed(text)
     for secret in secrets:
@@ -100,29 +89,17 @@ def _place(where: str, secrets: list[Secret], path: Path, content: bytes) -> str
 def _secrets(assignment: Assignment) -> Iterator[Secret]:
     for master in assignment.masters:
         prose = _squeezed("".join(c.released.source for c in master.cells if _is_question(c)))
-        for cell, code in _with_question_code(master):
+        for cell in master.cells:
             kind = "solution" if cell.by_student else "hidden part"
             where = f"the {kind} of {assignment.name}'s cell {cell.grade_id!r}"
             for secret in _secrets_of(cell, where):
-                is_example = secret.inputs and secret.squeezed in prose
-                if not is_example and not any(_held([secret], Path(), code)):
+                if not (secret.inputs and secret.squeezed in prose):
                     yield secret
 
 
 def _is_question(cell: MasterCell) -> bool:
     is_text = cell.role == "given" and cell.full.kind == "markdown"
     return is_text and not NO_QUESTION.search(cell.released.source)
-
-
-def _with_question_code(master: Master) -> Iterator[tuple[MasterCell, str]]:
-    """Each code answer has the code blocks of the text since the last answer or test."""
-    blocks: list[str] = []
-    for cell in master.cells:
-        yield cell, "\n".join(blocks) if cell.by_student and cell.full.kind == "code" else ""
-        if cell.role != "given":
-            blocks = []
-        elif _is_question(cell):
-            blocks += CODE_BLOCK.findall(cell.released.source)
 
 
 def _secrets_of(cell: MasterCell, where: str) -> Iterator[Secret]:

@@ -1,4 +1,4 @@
-"""Find a marker that nbgrader passes over, so that students would see what it was to hide."""
+"""Markers that nbgrader passes over, so that students would see what they were to hide."""
 
 import re
 from difflib import SequenceMatcher
@@ -6,11 +6,27 @@ from itertools import takewhile
 from typing import Any
 
 from nbgrader import preprocessors as steps
+from nbgrader.utils import is_grade, is_task
 
 # Each is a whole line, without its spaces and signs: a sentence that starts alike is no marker.
-SPELLINGS = ["solutions?", "hidden(?:tests?|testcases?)?", "mark(?:ing)?scheme"]
+SOLUTION, HIDDEN, SCHEME = "solutions?", "hidden(?:tests?|testcases?)?", "mark(?:ing)?scheme"
 LIKENESS = 0.9  # one or two letters may be wrong
 DECORATED = re.compile(r"\W*(?:#|==)")
+
+
+class MendMarkers(steps.NbGraderPreprocessor):
+    """Spells a pair rightly where its meaning is plain. That only ever hides more."""
+
+    def preprocess_cell(self, cell: Any, resources: Any, index: int) -> tuple[Any, Any]:
+        if is_task(cell):
+            step = steps.ClearMarkScheme(config=self.config)
+            pair = step.begin_mark_scheme_delimeter, step.end_mark_scheme_delimeter
+            cell.source = _mended(cell.source, SCHEME, *pair)
+        elif is_grade(cell) and cell.cell_type == "code":
+            step = steps.ClearHiddenTests(config=self.config)
+            pair = step.begin_test_delimeter, step.end_test_delimeter
+            cell.source = _mended(cell.source, HIDDEN, *pair)
+        return cell, resources
 
 
 class CheckMarkers(steps.NbGraderPreprocessor):
@@ -29,7 +45,7 @@ class CheckMarkers(steps.NbGraderPreprocessor):
     def preprocess_cell(self, cell: Any, resources: Any, index: int) -> tuple[Any, Any]:
         lines = [line.strip() for line in cell.source.split("\n")]
         for at, line in enumerate(lines):
-            meant = DECORATED.match(line) and self._meant(line)
+            meant = self._meant(line)
             if meant and self._shows_something(cell, line, lines[at + 1 :]):
                 raise ValueError(
                     f"nbgrader does not know the marker {line!r}, so students would see what it "
@@ -38,10 +54,8 @@ class CheckMarkers(steps.NbGraderPreprocessor):
         return cell, resources
 
     def _meant(self, line: str) -> str:
-        letters = re.sub("^start", "begin", _letters(line))
-        for spelling, marker in zip(SPELLINGS, self._markers, strict=True):
-            alike = SequenceMatcher(None, letters[:100], _letters(marker)).ratio() >= LIKENESS
-            if alike or re.fullmatch(f"begin{spelling}", letters):
+        for spelling, marker in zip((SOLUTION, HIDDEN, SCHEME), self._markers, strict=True):
+            if _means(line, marker, f"begin{spelling}"):
                 return marker
         return ""
 
@@ -51,6 +65,26 @@ class CheckMarkers(steps.NbGraderPreprocessor):
             return False  # a heading
         shown = [line for line in inside if line and line not in self._stubs]
         return any(cell.cell_type != "code" or not line.startswith("#") for line in shown)
+
+
+def _mended(source: str, spelling: str, begin: str, end: str) -> str:
+    """As it was, unless each opening line is followed by a closing one."""
+    lines, found = source.split("\n"), []
+    for at, line in enumerate(lines):
+        for marker, word in ((begin, "begin"), (end, "end")):
+            if marker in line or _means(line, marker, word + spelling):
+                lines[at] = line if marker in line else f"### {marker}"
+                found.append(marker)
+                break
+    return "\n".join(lines) if found == [begin, end] * (len(found) // 2) else source
+
+
+def _means(line: str, marker: str, spelling: str) -> bool:
+    if not DECORATED.match(line):
+        return False
+    letters = re.sub("^start", "begin", _letters(line))
+    alike = SequenceMatcher(None, letters[:100], _letters(marker)).ratio() >= LIKENESS
+    return alike or bool(re.fullmatch(spelling, letters))
 
 
 def _is_end(line: str) -> bool:

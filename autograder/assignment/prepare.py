@@ -11,7 +11,7 @@ from nbgrader import preprocessors as steps
 from nbgrader.nbgraderformat import MetadataValidator
 
 from autograder.assignment.autotests import InstantiateTests
-from autograder.assignment.markers import CheckMarkers
+from autograder.assignment.markers import CheckMarkers, MendMarkers
 from autograder.assignment.points import FillPoints
 from autograder.assignment.shared import nbgrader_config, shared_files
 from autograder.assignment.term import FillTerm
@@ -61,7 +61,7 @@ class ClearAttachments(steps.NbGraderPreprocessor):
 
 # `nbgrader generate_assignment`, cut at each form of the notebook that is kept.
 STEPS: dict[str, list[type]] = {
-    "full": [UpgradeMetadata, CheckMetadata, FillPoints, FillTerm, InstantiateTests],
+    "full": [UpgradeMetadata, CheckMetadata, MendMarkers, FillPoints, FillTerm, InstantiateTests],
     "saved": [steps.LockCells, steps.ClearSolutions, steps.ClearOutput, steps.ComputeChecksums],
     "released": [
         steps.ClearHiddenTests,

@@ -1,7 +1,6 @@
 """`autograder verify`: the solution earns everything, the stubs nothing, each mistake its name."""
 
 from autograder.assignment.handout import refuse_lacking_files
-from autograder.assignment.leaks import dictated
 from autograder.assignment.load import Assignment, load_assignment
 from autograder.course import Course
 from autograder.errors import CourseError
@@ -61,7 +60,6 @@ def _verify(course: Course, assignment: Assignment, jobs: int, sandbox: Mode) ->
     full, stubs = f"{assignment.auto_max:g}", f"{blank.result.auto_score or 0:g}"
     said = [f"{assignment.name}: the solution earns {full}/{full}, and the stubs {stubs}."]
     said += [f"An untouched handout earns points in cell {cell!r}." for cell in free]
-    said += [f"Its question shows the solution of cell {cell!r}." for cell in dictated(assignment)]
     if right:
         said.append(f"Other right solutions that earn everything: {len(right)}")
     if wrong:

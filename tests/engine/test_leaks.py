@@ -1,4 +1,4 @@
-"""Which copies of a solution in a handout are the question's own, and which are leaks."""
+"""What a question may share with its solution and its hidden tests."""
 
 import json
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from plain_course import answer, cell, hidden, master_of
 
-from autograder.assignment.leaks import dictated, refuse_leaks
+from autograder.assignment.leaks import refuse_leaks
 from autograder.assignment.load import Assignment
 from autograder.errors import CourseError
 
@@ -28,28 +28,27 @@ def released(*cells):
 
 
 @pytest.mark.parametrize("code", [LOOP, "total = 328350"])
-def test_a_question_may_set_out_the_code_to_type(code):
-    cells = text("Type this:", code), cell("import math"), answer("total", "", code), TEST
-    assert dictated(released(*cells)) == ["total"]
+def test_a_question_sets_out_the_code_to_type_only_on_purpose(code):
+    question = text("Type this:", code)
+    with pytest.raises(CourseError, match="QUOTED ON PURPOSE"):
+        released(question, answer("total", "", code), TEST)
+    assert released(question, answer("total", "", f"# QUOTED ON PURPOSE\n{code}"), TEST)
 
 
-def test_an_example_that_is_only_alike_is_not_reported():
-    assert not dictated(released(text("Such as:", "total = 10"), answer("a", "", "total = 1")))
+def test_an_example_that_is_only_alike_is_no_leak():
+    assert released(text("Such as:", "total = 10"), answer("a", "", "total = 1"))
 
 
 @pytest.mark.parametrize(
     ("cells", "start"),
     [
         ([TOTAL, text("Below", LOOP), TEST], "Below"),
-        ([text("Earlier", LOOP), answer("n", "", "n = 1"), TOTAL, TEST], "Earlier"),
-        ([text("Solution", LOOP), TOTAL, TEST], "Solution"),
-        ([text("<!-- draft", LOOP), TOTAL, TEST], "<!-- draft"),
         ([cell(LOOP), TOTAL, TEST], "total = 0"),
         ([text("Checked by", CHECK), TOTAL, TEST], "Checked by"),
         ([TOTAL, text("Checked by", CHECK), TEST], "Checked by"),
     ],
 )
-def test_any_other_copy_is_refused_and_its_cell_is_named(cells, start):
+def test_a_copy_is_refused_and_its_cell_is_named(cells, start):
     with pytest.raises(CourseError, match=f"holds the .*, in the cell that starts '{start}"):
         released(*cells)
 

@@ -205,13 +205,33 @@ def a_test(source):
     return cell(source, "t", points=1)
 
 
+def test_a_misspelt_pair_of_markers_hides_what_it_marks(root):
+    pairs = [
+        ("# begin_hidden_tests", "# end_hidden_tests"),
+        ("###BEGIN HIDDEN TEST", "### END HIDDENT TEST"),
+        ("### BEGIN HIDEN TESTS", "### END HIDDEN TESTS"),
+        ("### START HIDDEN TESTS", "### End hidden test cases"),
+        ("### BEGIN HIDDEN TESTS", "### END HIDDEN TEST"),
+    ]
+    tests = [
+        cell(f"assert double\n{begin}\nassert double(4) == 8\n{end}\nassert 1", f"t{n}", points=1)
+        for n, (begin, end) in enumerate(pairs)
+    ]
+    scheme = "Why?\n=== BEGIN MARKING SCHEME ===\nBecause.\n=== END MARKING SCHEME ==="
+    task = cell(scheme, "why", "markdown", points=1)
+    task["metadata"]["nbgrader"] |= {"grade": False, "task": True}
+    write_master(root, "task", [DOUBLE, *tests, task])
+    assert sources(root)[1:] == ["assert double\nassert 1"] * len(pairs) + ["Why?"]
+    assert all("double(4)" in source for source in sources(root, "saved")[1:-1])
+    assert_stock_releases_the_same(root)
+
+
 @pytest.mark.parametrize(
     ("bad", "said"),
     [
         (a_test("### BEGIN HIDDEN TEST\nassert 1"), "spelt 'BEGIN HIDDEN TESTS'"),
-        (a_test("# begin_hidden_tests\nassert 1\n# end_hidden_tests"), "students would see"),
-        (a_test("### BEGIN HIDEN TESTS\nassert 1\n### END HIDDEN TESTS"), "BEGIN HIDEN TESTS"),
-        (a_test("### START HIDDEN TESTS\nassert 1\n### END HIDDEN TESTS"), "START HIDDEN"),
+        (a_test("# begin_hidden_tests\nassert 1\n# end\nassert 2"), "students would see"),
+        (cell("### BEGIN HIDEN TESTS\nassert 1\n### END HIDEN TESTS", "t"), "BEGIN HIDEN TESTS"),
         (cell("=== BEGIN MARKING SCHEME ===\nSay why.", "t", "markdown"), "BEGIN MARK SCHEME"),
         (a_test("### BEGIN HIDDEN TESTS\nassert 1"), "Pair each BEGIN HIDDEN TESTS"),
         (cell("### BEGIN SOLUTION\n1\n### END SOLUTION", "t"), "answer cell"),
