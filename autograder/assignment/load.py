@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.metadata import version
@@ -77,12 +78,18 @@ class Assignment:
     @cached_property
     def recorded(self) -> dict[str, Any]:
         """What the solution and each known mistake give on the public examples."""
-        path = self.cache / f"{self.name}.recorded"
-        return cached(path, self.fingerprint, lambda: self.recording.outputs)
+        return self._kept(lambda: self._recording().outputs)
 
-    @cached_property
-    def recording(self) -> Recording:
-        """Slow. `recorded` keeps its outputs from one run to the next."""
+    def name_mistakes(self) -> list[list[str]]:
+        """What the checks call each known mistake. `recorded` then costs nothing."""
+        recording = self._recording()
+        self._kept(lambda: recording.outputs)
+        return recording.names()
+
+    def _kept(self, outputs: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+        return cached(self.cache / f"{self.name}.recorded", self.fingerprint, outputs)
+
+    def _recording(self) -> Recording:
         if not any((self.folder / name).is_file() for name in ("examples.py", "mistakes.py")):
             return Recording(self.folder, {}, "")
         given = [

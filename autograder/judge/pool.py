@@ -125,7 +125,7 @@ class Judges:
                     yield _failure(self._grader, job, "the judge's process ended unexpectedly")
 
     def name_mistakes(self) -> Callable[[], list[list[str]]]:
-        """Set a judge to record the examples. What is returned waits for `Recording.names`."""
+        """Set one judge to `Assignment.name_mistakes`. What is returned waits for the result."""
         future = self._pool.submit(_name_mistakes)
 
         def names() -> list[list[str]]:
@@ -240,8 +240,7 @@ def _rehearse() -> list[Rehearsal]:
 
 def _name_mistakes() -> list[list[str]]:
     _ready()
-    assignment = _grader.assignment
-    return assignment.recording.names() if assignment.recorded else []
+    return _grader.assignment.name_mistakes()
 
 
 def _grade(job: Job, rehearsals: list[Rehearsal]) -> Done:
