@@ -17,9 +17,11 @@ from classroom import (
     grade,
     has_full_marks,
     needs_linux,
+    run,
     solved,
     starting_with,
 )
+from plain_course import answer, cell, hidden, write_master
 
 from autograder.run.start import SWITCH
 
@@ -74,6 +76,27 @@ def test_points_notes_and_feedback_are_the_same_either_way(course, monkeypatch):
     results, _ = by_spawn
     assert {name for name in results if has_full_marks(results[name])} == {"right", "writes"}
     assert all(test.startswith("threshold") for test in failed_tests(results["helper"]))
+
+
+def test_a_spawned_judge_verifies_an_assignment_that_is_already_recorded(empty, monkeypatch):
+    """A test that calls the checks has them recorded before any judge starts."""
+    monkeypatch.setenv(SWITCH, "1")
+    double = answer("double", "def double(x):\n", "return 2 * x")
+    cells = [
+        cell("from checks import ready"),
+        double,
+        hidden("t", "assert ready('double')\ndouble"),
+    ]
+    folder = write_master(empty, "task", cells).parent
+    (folder / "examples.py").write_text(
+        "from checks import Example, Question\n"
+        "QUESTIONS = [Question('double', [Example('Doubles.', {'x': 3})])]"
+    )
+    (folder / "mistakes.py").write_text(
+        "from autograder.authoring import Mistake\n"
+        "MISTAKES = [Mistake('double', 'more', 'No.', '', [{'2 *': '3 *'}, {'2 *': '4 *'}])]"
+    )
+    assert "named: 1 (wrong solutions: 2)" in run(empty, "autograder", "verify").stdout
 
 
 def eventually(holds):
