@@ -54,7 +54,7 @@ class StandInJudges(AbstractContextManager):
     def grade(self, jobs):
         for job in jobs:
             self.course.autograded(job.name, "hw").mkdir(parents=True, exist_ok=True)
-            yield Done(job.name, self.result(choose(job.files, self.masters, {}, [])))
+            yield Done(job.name, self.result(choose(job.work, self.masters, {}, [])))
 
     def result(self, choice):
         concerns = list(map(str, choice.concerns))
