@@ -59,7 +59,7 @@ def copy_checkout(copy: Path, version: str) -> None:
 
 def _for_older_python(copy: Path, version: str) -> None:
     """Ask for the Python that there is, and import at once where it has no lazy imports."""
-    for part in ("autograder", "notebooks"):
+    for part in ("autograder", "notebooks", "tests"):
         for path in (copy / part).rglob("*.py"):
             path.write_text(re.sub(r"(?m)^lazy ", "", path.read_text()))
     for name, dot, form in (("pyproject.toml", ".", '">={}"'), ("run.py", ", ", "({})")):
