@@ -43,7 +43,7 @@ class Bridge(Exchange):
         self.raised: Raised | None = None  # the last exception, in the child's words
         self.requests = 0
         self.disk_full = False
-        self._quiet = sys.stdout, sys.stderr
+        self._quiet, self._filters = (sys.stdout, sys.stderr), warnings.filters
         self._callbacks: list[Callable[..., Any]] = []
         self._accepted: frozenset[str] = frozenset()
         self._following: tuple[frozenset[str], ...] | None = None
@@ -138,8 +138,8 @@ class Bridge(Exchange):
     def _operate(self, name: str, target: Any, args: tuple[Any, ...], kwargs: Any) -> Any:
         # A hash is needed in the middle of reading a set, when the copies are not yet in step.
         context = {"brief": True} if name == "__hash__" else {}
-        if warnings.filters[:1] != [IGNORE_ALL]:  # the test is looking for warnings
-            context["warned"] = True
+        if warnings.filters is not self._filters or warnings.filters[:1] != [IGNORE_ALL]:
+            context["warned"] = True  # the test has its own filters, and they decide
         return self.request("operate", name, target, args, *kwargs, *kwargs.values(), **context)
 
     def _call_back(self, number: int, args: Any, kwargs: Any) -> tuple[str, Any]:

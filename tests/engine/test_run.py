@@ -121,14 +121,17 @@ def test_a_used_child_forgets_its_names_and_one_that_wrote_a_file_is_not_used_ag
     assert not first.connection.alive
 
 
+@pytest.mark.filterwarnings("ignore")  # as in a judge
 def test_warnings_act_as_in_a_notebook(server):
-    f, _ = function(
-        server,
-        "import warnings\ndef f(own):\n    if not own:\n        return warnings.warn('passed on')\n"
-        "    with warnings.catch_warnings(record=True) as caught:\n"
-        "        warnings.warn('kept')\n    return len(caught)",
-    )
-    with warnings.catch_warnings(action="ignore"):  # as in a judge
-        assert f(own=True) == 1
-        with pytest.warns(UserWarning, match="passed on"):
-            f(own=False)
+    source = "import warnings\ndef f():\n    with warnings.catch_warnings(record=True) as caught:\n"
+    source += "        warnings.warn('kept')\n    return len(caught)"
+    assert function(server, source)[0]() == 1
+
+    source = "import warnings\nwarnings.simplefilter('error')\ndef f(): warnings.warn('strict')"
+    f, _ = function(server, source)
+    with pytest.raises(UserWarning):
+        f()
+    with warnings.catch_warnings(action="ignore"):
+        f()
+    with pytest.warns(UserWarning, match="strict"):
+        f()
