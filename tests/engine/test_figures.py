@@ -46,6 +46,7 @@ def ink(png):
     "draw", [plain, with_a_legend_outside, with_an_image, with_long_labels, laid_out]
 )
 def test_it_shows_all_that_a_tight_box_does(draw):
+    plt.switch_backend("Agg")
     plt.close("all")
     draw()
     plt.savefig(tight := io.BytesIO(), bbox_inches="tight")

@@ -20,6 +20,7 @@ from classroom import (
     NO_COLUMN_NORM,
     RIGHT,
     ROOT,
+    WINDOWS,
     configure,
     grade,
     hand_in,
@@ -103,7 +104,9 @@ def test_both_graders_agree_on_the_second_assignment(course):
 def test_both_release_the_same_files(stock):
     def contents(root):
         folder = root / "notebooks/solvers"
-        return {p.relative_to(folder): p.read_bytes() for p in files_in(folder, ["__pycache__"])}
+        files = files_in(folder, ["__pycache__"])
+        # On Windows nbgrader ends its lines with CRLF.
+        return {p.relative_to(folder): p.read_bytes().replace(b"\r\n", b"\n") for p in files}
 
     assert contents(stock) == contents(ROOT)
 
@@ -159,7 +162,8 @@ def is_listening(port):
 
 
 def test_a_course_folder_may_have_any_name(tmp_path):
-    root = tmp_path / "My%20Course, why lasso? [2027] #1 {a} *é'&;"
+    name = "My%20Course, why lasso? [2027] #1 {a} *é'&;"
+    root = tmp_path / (re.sub("[?*]", "", name) if WINDOWS else name)
     write_words(root)
     (root / "solutions/words/old-mistakes.py").touch()
     (root / "course_config.py").touch()
