@@ -1,6 +1,7 @@
 """Settings that let stock nbgrader work in a course folder, fairly and without leaks."""
 
 import glob
+import os
 import shutil
 from functools import partial
 from importlib import import_module
@@ -105,8 +106,10 @@ def _take_literally(root: str) -> None:
     """nbgrader takes the root for a pattern, and so finds nothing in `ML [2027]/`."""
 
     def find(pattern: str) -> list[str]:
-        below = pattern.removeprefix(root)
-        return glob.glob(pattern if below == pattern else glob.escape(root) + below)  # noqa: PTH207
+        # Not by `glob.escape`: on Windows that respells the separators, which nbgrader compares.
+        start = root + os.sep if pattern.startswith(root + os.sep) else ""
+        found = glob.glob(pattern.removeprefix(start), root_dir=start or None)  # noqa: PTH207
+        return [start + path for path in found]
 
     if glob.escape(root) != root:
         for module in ("apps.api", "converters.base", "utils"):
