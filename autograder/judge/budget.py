@@ -1,5 +1,6 @@
 """The time that one notebook may take in all."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -33,10 +34,12 @@ class Budget:
         reduced = self.overruns >= FULL_OVERRUNS or self.spent > self.total
         granted = self.seconds * (REDUCED_SHARE if reduced else 1)
         allowance = Allowance(granted, "budget" if reduced else "seconds")
+        began = time.process_time()
         try:
             yield allowance
         finally:
             self.spent += granted - allowance.seconds
             if allowance.seconds > 0:
-                self.longest = max(self.longest, granted - allowance.seconds)
+                own = time.process_time() - began  # a test's own code has the same limit
+                self.longest = max(self.longest, granted - allowance.seconds, own)
             self.overruns += allowance.seconds <= 0

@@ -217,3 +217,11 @@ def test_an_asked_for_plot_reaches_the_marker_and_the_student(empty, by_hand):
     (picture,) = re.findall(r'src="data:image/png;base64,([^"]+)"', page(empty, result))
     marked = json.loads((empty / "grading/autograded/ada/task/task.ipynb").read_text())
     assert marked["cells"][1]["outputs"][0]["data"] == {"image/png": picture}
+
+
+def test_a_test_that_is_slow_in_its_own_code_stretches_the_limit_too(empty):
+    configure(empty, "LIMITS = {'seconds': 0.3}")
+    slow = "import os\nend = os.times().user + 0.5\nwhile os.times().user < end:\n"
+    slow += "    sum(range(100_000))\nassert double(1) == 2"
+    right = graded(empty, [DOUBLE, hidden("t", slow)], {"right": {}})["right"]
+    assert (has_full_marks(right), right["status"]) == (True, "graded")
