@@ -8,6 +8,7 @@ from pathlib import Path
 
 from autograder.course import Course
 from autograder.files import digest, write_whole
+from autograder.lms.listing import is_notebook
 from autograder.notebook import Cell, Unreadable, read_cells
 from autograder.student_grade import StudentGrade
 
@@ -90,7 +91,7 @@ def _content(files: Iterable[Path]) -> list:
 
 def _cells(file: Path) -> list[Cell]:
     try:
-        return read_cells(file.read_bytes()) if file.suffix.lower() == ".ipynb" else []
+        return read_cells(file.read_bytes()) if is_notebook(file.name) else []
     except Unreadable, OSError:
         return []
 
